@@ -1,0 +1,1 @@
+"""From a data file and a study to results. Knows nothing of screens or pages."""

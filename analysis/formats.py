@@ -1,0 +1,69 @@
+"""How each kind of number is written, in sentences and in tables alike."""
+
+import math
+from collections.abc import Iterable
+from typing import Literal
+
+Cell = str | int | float | None
+Kind = Literal["text", "count", "number", "fixed1", "fixed2", "fixed3", "fixed4", "percent", "p"]
+EMPTY = "–"
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def cell(value: Cell, kind: Kind) -> str:
+    if isinstance(value, str):
+        return value
+    if value is None or not math.isfinite(value):
+        return "" if kind == "text" else EMPTY
+    match kind:
+        case "count":
+            return fixed(value, 0)
+        case "percent":
+            return percent(value)
+        case "p":
+            return "< 0.001" if value < 0.001 else fixed(value, 3 if value >= 0.9995 else 4)
+        case "text" | "number":
+            return number(value)
+        case _:
+            return fixed(value, int(kind[-1]))
+
+
+def fixed(value: float, decimals: int = 2) -> str:
+    return f"{value:z,.{decimals}f}".replace("-", "−")
+
+
+def number(value: float, digits: int = 4) -> str:
+    """A value of unknown size, to so many significant digits."""
+    if value == 0:
+        return "0"
+    mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+    if -5 < int(exponent) < 7:
+        return fixed(value, max(digits - 1 - int(exponent), 0))
+    return f"{fixed(float(mantissa), digits - 1)}×10{str(int(exponent)).translate(_SUPERSCRIPTS)}"
+
+
+def percent(share: float, decimals: int = 1) -> str:
+    return f"{fixed(100 * share, decimals)}%"
+
+
+def p_value(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
+
+
+def label(value: str | float | bool) -> str:
+    """The name of the level that a value stands for: 1.0 is "1"."""
+    if isinstance(value, bool):
+        return str(value).upper()
+    return value if isinstance(value, str) else f"{value:z.15g}"
+
+
+def counted(count: float, noun: str) -> str:
+    return f"{fixed(count, 0)} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(items: Iterable[str], most: int = 6) -> str:
+    """Such as "a, b and c", or "a, b and 12 more"."""
+    names = list(items)
+    if len(names) > most:
+        names[most - 1 :] = [f"{len(names) - most + 1:,} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

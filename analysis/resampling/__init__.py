@@ -1,0 +1,1 @@
+"""Many refits of one model: the draws, the fits and their scores."""

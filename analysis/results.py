@@ -1,0 +1,171 @@
+"""Results as plain data. Every output shows these blocks and knows no statistics."""
+
+from typing import Any, Literal
+
+import msgspec
+
+from logitcheck.analysis.formats import Cell, Kind
+from logitcheck.analysis.study import Study
+
+Verdict = Literal["concern", "too_little_data", "note", "no_concern"]
+# Worst first.
+VERDICT_WORDS: dict[Verdict, str] = {
+    "concern": "Concern",
+    "too_little_data": "Too little data",
+    "note": "Note",
+    "no_concern": "No concern found",
+}
+
+
+class Plain(msgspec.Struct, frozen=True):
+    """Immutable data that round-trips through JSON."""
+
+
+class Tagged(Plain, frozen=True, tag=str.lower):
+    """One of several alternatives, told apart in JSON by "type"."""
+
+
+class Text(Tagged, frozen=True):
+    """A paragraph. A lead opens its section with the finding, and a guide says how to read it."""
+
+    text: str
+    role: Literal["lead", "body", "guide", "heading", "equation"] = "body"
+
+
+class Remedy(Plain, frozen=True):
+    """A button that mends a finding."""
+
+    label: str
+    change: dict[str, Any]  # for Study.changed
+
+
+class Finding(Tagged, frozen=True):
+    kind: str  # the cause, such as "separation"
+    verdict: Verdict
+    text: str
+    next_step: str = ""
+    remedy: Remedy | None = None
+
+
+class Column(Plain, frozen=True):
+    title: str
+    kind: Kind = "text"
+    help: str = ""
+
+
+class Table(Tagged, frozen=True):
+    """Unrounded values. A cell may be empty, and a number column may hold a word such as "reference"."""
+
+    id: str
+    title: str
+    columns: list[Column]
+    rows: list[list[Cell]]
+    note: str = ""
+
+
+class Axis(Plain, frozen=True):
+    label: str = ""
+    limits: tuple[float, float] | None = None
+    scale: Literal["linear", "log", "percent"] = "linear"  # percent shows 0.2 as 20%
+
+
+class Mark(Plain, frozen=True):
+    """A reference line across the value axis."""
+
+    value: float
+    label: str = ""
+
+
+class Box(Plain, frozen=True):
+    label: str
+    quartiles: list[float]  # minimum, lower quartile, median, upper quartile, maximum
+
+
+class Boxes(Tagged, frozen=True):
+    """Upright box plots side by side, with whiskers to the extremes."""
+
+    boxes: list[Box]
+    axis: Axis
+    mark: Mark | None = None
+    title: str = ""
+
+
+class Series(Plain, frozen=True):
+    """Low and high make a band around a line, error bars on points, or a band alone."""
+
+    label: str  # empty keeps it out of the legend
+    x: list[float]
+    y: list[float]
+    style: Literal["line", "points", "reference", "histogram", "band"] = "line"
+    low: list[float] | None = None
+    high: list[float] | None = None
+
+
+class Curves(Tagged, frozen=True):
+    series: list[Series]
+    x: Axis
+    y: Axis
+    square: bool = False
+    title: str = ""
+
+
+class Estimate(Plain, frozen=True):
+    label: str
+    value: float
+    low: float | None = None
+    high: float | None = None
+
+
+class Forest(Tagged, frozen=True):
+    """One labelled line for each estimate, from the top down."""
+
+    estimates: list[Estimate]
+    axis: Axis
+    mark: Mark | None = None
+    title: str = ""
+
+
+class Bars(Tagged, frozen=True):
+    """Horizontal bars from the top down, with one bar from each series beside every label."""
+
+    labels: list[str]
+    series: dict[str, list[float]]
+    axis: Axis
+    title: str = ""
+
+
+Plot = Boxes | Curves | Forest | Bars
+
+
+class Chart(Tagged, frozen=True):
+    id: str
+    title: str
+    alt: str
+    plots: list[Plot]  # up to six, laid out in a grid
+
+
+Block = Text | Finding | Table | Chart
+
+
+class Section(Plain, frozen=True):
+    id: str
+    title: str
+    metrics: dict[str, float | None]
+    blocks: list[Block]
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [block for block in self.blocks if isinstance(block, Finding)]
+
+
+class Results(Plain, frozen=True):
+    title: str
+    date: str  # ISO 8601
+    study: Study
+    summary: Section
+    sections: list[Section]
+    appendix: Section
+
+    @property
+    def parts(self) -> list[Section]:
+        return [self.summary, *self.sections, self.appendix]

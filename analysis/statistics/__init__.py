@@ -1,0 +1,1 @@
+"""Tests and measures as bare numeric functions."""

@@ -1,0 +1,1 @@
+"""From results to charts and files."""
