@@ -1,0 +1,126 @@
+"""How much room each kind of plot and its labels need, in inches."""
+
+import math
+
+import numpy as np
+
+from logitcheck.analysis.results import Bars, Boxes, Curves, Forest, Plot, Series
+from logitcheck.report import fonts
+from logitcheck.report.panel import EM, LINE, Frame, depth, upright_label
+from logitcheck.report.scales import scale
+
+KEY = 3.6  # ems of a legend entry's symbol and spacing
+SIDE_LEGEND = 1.7  # the width kept for a legend beside a plot
+WIDE = 4.6  # from here up there is room for it
+
+
+def frame(plot: Plot, width: float) -> Frame:
+    found = Frame(width, height=0)
+    if isinstance(plot, Forest | Bars):
+        widest = EM * max(map(fonts.width, row_names(plot)), default=0)
+        found.left = min(widest + 0.01, 0.6 * width) + 0.12
+        found.height = sum(rows(plot, found)[1]) + 0.06
+        found.right = 0.22
+    else:
+        axis = plot.axis if isinstance(plot, Boxes) else plot.y
+        found.square = isinstance(plot, Curves) and plot.square
+        found.height = min(0.7 * width, 1.9) if found.square else min(0.55 * width, 1.6)
+        found.aspect = 1 if found.square else 2.4
+        ticks = scale(axis, values(plot), found.height / EM, upright=True).labels
+        # The spare digit allows for finer ticks on a figure taller than planned.
+        found.left = (
+            EM * (max(map(fonts.width, ticks), default=0) + 0.5)
+            + depth(upright_label(axis, found.height))
+            + 0.13
+        )
+        if width >= WIDE and legend_names(plot):
+            found.right, found.side_legend = SIDE_LEGEND, True
+    if isinstance(plot, Boxes):
+        found.under = 0.1 + max(map(depth, box_labels(plot, found)), default=0)
+    else:
+        found.under = 0.22 + depth(
+            fonts.wrapped((plot.x if isinstance(plot, Curves) else plot.axis).label, found.ems)
+        )
+    found.top += depth(title(plot, found))
+    labels, columns = legend(plot, found)
+    lines = math.ceil(len(labels) / columns) * (max(map(depth, labels), default=0) + 0.02)
+    found.bottom = found.under + (0 if found.side_legend else lines) + 0.03
+    return found
+
+
+def title(plot: Plot, room: Frame) -> str:
+    return fonts.wrapped(plot.title, 0.95 * room.ems)
+
+
+def legend_names(plot: Plot) -> list[str]:
+    if isinstance(plot, Curves):
+        names = [series.label for series in plot.series]
+    elif isinstance(plot, Bars):
+        names = list(plot.series) if len(plot.series) > 1 else []
+    else:
+        names = [plot.mark.label] if plot.mark else []
+    return list(dict.fromkeys(filter(None, names)))
+
+
+def legend(plot: Plot, room: Frame) -> tuple[list[str], int]:
+    """Its wrapped labels, and the most columns that they fit in."""
+    ems = (room.right - 0.1) / EM if room.side_legend else room.ems + 1
+    labels = [fonts.wrapped(name, ems - KEY) for name in legend_names(plot)]
+    widths = np.array([fonts.width(label) + KEY for label in labels])
+    for columns in range(1 if room.side_legend else len(labels), 1, -1):
+        if sum(column.max() for column in np.array_split(widths, columns)) <= ems:
+            return labels, columns
+    return labels, 1
+
+
+def box_labels(plot: Boxes, room: Frame) -> list[str]:
+    ems = min(room.ems, (room.aspect or math.inf) * room.height / EM)
+    return [fonts.wrapped(box.label, ems / len(plot.boxes) - 0.5) for box in plot.boxes]
+
+
+def row_names(plot: Forest | Bars) -> list[str]:
+    return plot.labels if isinstance(plot, Bars) else [estimate.label for estimate in plot.estimates]
+
+
+def row_height(plot: Forest | Bars) -> float:
+    return max(0.17, 0.11 * len(plot.series)) if isinstance(plot, Bars) else 0.17
+
+
+def rows(plot: Forest | Bars, room: Frame) -> tuple[list[str], list[float]]:
+    """The wrapped label and the height of each row."""
+    labels = [fonts.wrapped(name, (room.left - 0.12) / EM) for name in row_names(plot)]
+    return labels, [max(row_height(plot), depth(label) + LINE / 4) for label in labels]
+
+
+def values(plot: Plot) -> list[float | None]:
+    """Everything that the value axis has to show."""
+    if isinstance(plot, Bars):
+        return [0, *(length for lengths in plot.series.values() for length in lengths)]
+    if isinstance(plot, Curves):
+        floor = [0] * any(series.style == "histogram" for series in plot.series)
+        return [
+            *floor,
+            *(
+                y
+                for series in plot.series
+                for part in (series.y, series.low, series.high)
+                for y in part or ()
+            ),
+        ]
+    mark = [plot.mark.value] if plot.mark else []
+    if isinstance(plot, Boxes):
+        return [*mark, *(quartile for box in plot.boxes for quartile in box.quartiles)]
+    return [*mark, *(end for row in plot.estimates for end in (row.low, row.value, row.high))]
+
+
+def x_values(plot: Curves) -> list[float]:
+    return [x for series in plot.series for x in (edges(series) if series.style == "histogram" else series.x)]
+
+
+def edges(histogram: Series) -> list[float]:
+    """Its x holds the middles of the bins, or their edges where it is one longer than y."""
+    x = np.array(histogram.x, dtype=float)
+    if len(x) != len(histogram.y) or not len(x):
+        return histogram.x
+    halves = np.diff(x) / 2 if len(x) > 1 else np.array([0.05 * abs(x[0]) or 0.05])
+    return [x[0] - halves[0], *(x[:-1] + halves), x[-1] + halves[-1]]
