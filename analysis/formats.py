@@ -61,9 +61,9 @@ def counted(count: float, noun: str) -> str:
     return f"{fixed(count, 0)} {noun}{'' if count == 1 else 's'}"
 
 
-def listed(items: Iterable[str], most: int = 6) -> str:
+def listed(items: Iterable[str], most: int = 6, joint: str = "and") -> str:
     """Such as "a, b and c", or "a, b and 12 more"."""
     names = list(items)
     if len(names) > most:
         names[most - 1 :] = [f"{len(names) - most + 1:,} more"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+    return f" {joint} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

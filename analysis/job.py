@@ -73,3 +73,9 @@ class Job:
         if errors:
             raise min(errors, key=lambda error: isinstance(error, Cancelled))
         return [future.result() for future in futures]
+
+
+def tiles(count: int, cells_each: int, at_least: int = 1, cells: int = 2**17) -> list[slice]:
+    """Runs of items whose cells fit the processor's cache. Between them a job can be cancelled."""
+    length = max(cells // max(cells_each, 1), at_least)
+    return [slice(begin, min(begin + length, count)) for begin in range(0, count, length)]

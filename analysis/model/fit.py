@@ -1,0 +1,93 @@
+"""The reported model: one fit, with what the sections need to know about it."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from scipy.special import gammaln, xlogy
+
+from logitcheck.analysis.job import Job
+from logitcheck.analysis.model.design import Design
+from logitcheck.analysis.model.estimation import estimate
+from logitcheck.analysis.model.family import Array
+from logitcheck.analysis.model.fitter import Likelihood, Point, gram
+from logitcheck.analysis.model.separation import Suspects, cause
+
+
+@dataclass(frozen=True)
+class Fit:
+    design: Design
+    likelihood: Likelihood
+    point: Point
+    information: Array  # Fisher's, in the basis's coordinates
+    separation: str | None  # its cause
+
+    @property
+    def firth(self) -> bool:
+        return self.likelihood.firth
+
+    @property
+    def theta(self) -> Array:
+        return self.point.theta[0]
+
+    @property
+    def parameters(self) -> int:
+        return self.design.basis.rank
+
+    @cached_property
+    def covariance(self) -> Array:
+        return np.linalg.inv(self.information)
+
+    @cached_property
+    def eta(self) -> Array:
+        """For each covariate pattern."""
+        return self.design.basis.x @ self.theta
+
+    @cached_property
+    def mean(self) -> Array:
+        return self.design.family.mean(self.eta)
+
+    @cached_property
+    def expected(self) -> Array:
+        """For one subject of each record: the risk, or the expected count."""
+        return self.mean[self.design.pattern] * self.design.sample.outcome.size
+
+    @property
+    def coefficients(self) -> Array:
+        """Of the estimable columns."""
+        return self.design.basis.to_coefficients @ self.theta
+
+    def errors(self, covariance: Array) -> Array:
+        rows = self.design.basis.to_coefficients
+        return np.sqrt(np.abs(np.vecdot(rows @ covariance, rows)))
+
+    @cached_property
+    def constant(self) -> float:
+        """The part of the log-likelihood that no parameter touches. It is zero for binary subjects."""
+        outcome = self.design.sample.outcome
+        if self.design.family.binary:
+            return 0.0
+        return float(outcome.count @ (xlogy(outcome.events, outcome.size) - gammaln(outcome.events + 1)))
+
+    @cached_property
+    def log_likelihood(self) -> float:
+        """By subject, and without Firth's penalty."""
+        design = self.design
+        return float(design.family.log_likelihood(design.events, design.size, self.eta).sum()) + self.constant
+
+    @property
+    def null_log_likelihood(self) -> float:
+        design = self.design
+        return float(design.family.saturated(design.events.sum(), design.size.sum())) + self.constant
+
+
+def fit_design(design: Design, job: Job) -> Fit:
+    likelihood = design.likelihood
+    asked = design.sample.study.model.estimator == "firth"
+    plainly_separated = Suspects.of(design, design.flags(design.terms)).separate(likelihood)
+    point, penalised = estimate(likelihood, likelihood.neutral(), job, plainly_separated | asked)
+    if not penalised[0]:
+        return Fit(design, likelihood, point, point.curvature[0], None)
+    family, x = design.family, design.basis.x
+    information = gram(x, design.size * family.variance(family.mean(x @ point.theta[0])), job)
+    return Fit(design, replace(likelihood, firth=True), point, information, cause(design, job))

@@ -1,0 +1,144 @@
+"""Standard errors and tests, made robust where the model's own variance cannot be trusted."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.special import stdtrit
+
+from logitcheck.analysis.job import Job
+from logitcheck.analysis.model.basis import dimension
+from logitcheck.analysis.model.family import Array
+from logitcheck.analysis.model.fit import Fit
+from logitcheck.analysis.model.fitter import Point, batches, gram, refit_within, solve_within
+from logitcheck.analysis.model.variables import Term
+from logitcheck.analysis.statistics.dispersion import Dispersion, dispersion
+from logitcheck.analysis.statistics.distributions import ChiSquare, Z
+
+FEWEST_ROWS_PER_DF = 20
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Two nested models on the same rows."""
+
+    larger: float  # log-likelihoods, penalised if the fit is
+    smaller: float
+    plain: ChiSquare
+    robust: ChiSquare | None
+
+    @property
+    def test(self) -> ChiSquare:
+        return self.robust or self.plain
+
+
+@dataclass(frozen=True)
+class Inference:
+    fit: Fit
+    job: Job
+
+    @cached_property
+    def dispersion(self) -> Dispersion | None:
+        fit, outcome = self.fit, self.fit.design.sample.outcome
+        if fit.design.family.binary or outcome.subjects <= fit.parameters:
+            return None
+        return dispersion(outcome.events, fit.expected, outcome.count, fit.parameters)
+
+    @property
+    def robust(self) -> bool:
+        return bool(self.dispersion and self.dispersion.excessive)
+
+    @property
+    def scale(self) -> float:
+        """How many times more variable the counts are than the model says; 1 unless overdispersed."""
+        return self.dispersion.scale if self.dispersion and self.dispersion.excessive else 1.0
+
+    @property
+    def residual_df(self) -> float:
+        return self.fit.design.sample.outcome.subjects - self.fit.parameters if self.robust else np.inf
+
+    @property
+    def multiplier(self) -> float:
+        """Standard errors from an estimate to its 95% limits."""
+        return float(stdtrit(self.residual_df, 0.975)) if self.robust else Z
+
+    @cached_property
+    def sandwich(self) -> Array:
+        fit = self.fit
+        return fit.covariance @ self._meat(fit.design.basis.x, fit.mean) @ fit.covariance
+
+    def errors(self, contrasts: Array) -> Array:
+        """Of contrasts in the basis's coordinates. A sandwich alone is too hopeful about rare levels."""
+        variance = self.scale * np.vecdot(contrasts @ self.fit.covariance, contrasts)
+        if self.robust:
+            variance = np.maximum(variance, np.vecdot(contrasts @ self.sandwich, contrasts))
+        return np.sqrt(np.abs(variance))
+
+    def compare(
+        self, pairs: Sequence[tuple[Collection[Term], Collection[Term]]], job: Job
+    ) -> list[Comparison]:
+        """Tests each larger set of terms against its smaller one. The refits run in parallel."""
+        fit, design = self.fit, self.fit.design
+        models = list(dict.fromkeys(frozenset(terms) for pair in pairs for terms in pair))
+
+        def refit(part: slice) -> list[tuple[Point, Array]]:
+            held = design.outside_kept(np.array([design.flags(terms) for terms in models[part]]))
+            points = refit_within(fit.likelihood, fit.point[np.zeros(len(held), int)], held, job)
+            return [(points[index : index + 1], held[index]) for index in range(len(held))]
+
+        refits = [each for part in job.map(refit, batches(len(models), design.basis.x)) for each in part]
+        fitted = dict(zip(models, refits, strict=True))
+        return [
+            self._comparison(*fitted[frozenset(larger)], *fitted[frozenset(smaller)])
+            for larger, smaller in pairs
+        ]
+
+    def _comparison(self, larger: Point, beyond: Array, smaller: Point, held: Array) -> Comparison:
+        df = int(dimension(held - beyond))
+        plain = ChiSquare(max(2 * float(larger.value[0] - smaller.value[0]), 0) if df else 0.0, df)
+        robust = None
+        if self.robust and df:
+            tested = np.linalg.eigh(held - beyond)[1][:, -df:]
+            robust = self._robust(plain, *self._adjusted(self.fit.design.basis.x @ tested, smaller, held))
+        offset = self.fit.constant + self.fit.firth * self.fit.design.basis.log_volume
+        return Comparison(float(larger.value[0]) + offset, float(smaller.value[0]) + offset, plain, robust)
+
+    def score_test(self, extra: Array) -> ChiSquare:
+        """Whether these further columns, by covariate pattern, would improve the model. It needs no refit."""
+        design, point = self.fit.design, self.fit.point
+        at_fit = Point(point.theta, point.value, point.gradient, self.fit.information[None])
+        adjusted, mean = self._adjusted(extra, at_fit, np.zeros_like(self.fit.information))
+        variance = gram(adjusted, design.size * design.family.variance(mean), self.job)
+        # What the model already holds leaves only rounding error, which must not count as a column.
+        floor = 1e-12 * np.trace(gram(extra, design.size * design.family.variance(mean), self.job))
+        plain = _quadratic((design.events - design.size * mean) @ adjusted, variance, floor)
+        return self._robust(plain, adjusted, mean) if self.robust and plain.df else plain
+
+    def _adjusted(self, extra: Array, point: Point, held: Array) -> tuple[Array, Array]:
+        """The part of these columns that a fitted model does not hold already, and that model's means."""
+        design = self.fit.design
+        mean = design.family.mean(design.basis.x @ point.theta[0])
+        overlap = (extra.T * (design.size * design.family.variance(mean))) @ design.basis.x
+        return extra - design.basis.x @ solve_within(point.curvature, overlap, held).T, mean
+
+    def _robust(self, plain: ChiSquare, adjusted: Array, mean: Array) -> ChiSquare:
+        """The more cautious of the quasi-likelihood F test and the sandwich score test."""
+        design = self.fit.design
+        score = _quadratic((design.events - design.size * mean) @ adjusted, self._meat(adjusted, mean))
+        quasi = ChiSquare(plain.chi2 / self.scale, plain.df, self.residual_df)
+        # With few rows the score test cannot reach significance at all.
+        if self.residual_df < FEWEST_ROWS_PER_DF * plain.df:
+            return quasi
+        return max(quasi, ChiSquare(score.chi2, plain.df), key=lambda test: test.p or 0)
+
+    def _meat(self, x: Array, mean: Array) -> Array:
+        design, outcome = self.fit.design, self.fit.design.sample.outcome
+        residual = outcome.events - outcome.size * mean[design.pattern]
+        return gram(x, np.bincount(design.pattern, outcome.count * residual**2), self.job)
+
+
+def _quadratic(score: Array, variance: Array, floor: float = 0) -> ChiSquare:
+    amounts, directions = np.linalg.eigh(variance)
+    real = amounts > max(floor, 1e-12 * amounts.max())
+    return ChiSquare(float(((score @ directions[:, real]) ** 2 / amounts[real]).sum()), int(real.sum()))

@@ -1,0 +1,78 @@
+"""Everything that comes before the fit: the rows, the design matrix and the checks on both."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from logitcheck.analysis.data.dataset import Dataset
+from logitcheck.analysis.errors import InputError
+from logitcheck.analysis.formats import counted, fixed, listed, number
+from logitcheck.analysis.job import Job
+from logitcheck.analysis.model.checks import checks
+from logitcheck.analysis.model.design import Design, build_design
+from logitcheck.analysis.model.predictors import read_predictors, removal
+from logitcheck.analysis.model.sample import Sample, select_rows
+from logitcheck.analysis.model.variables import Term
+from logitcheck.analysis.results import Finding
+from logitcheck.analysis.study import Study
+
+
+@dataclass(frozen=True)
+class Prepared:
+    design: Design
+    findings: list[Finding]
+
+    @property
+    def sentence(self) -> str:
+        sample, slopes = self.design.sample, counted(self.design.basis.rank - 1, "parameter")
+        return f"Predicting {sample.target}: {extent(sample)}, {slopes}"
+
+
+def prepare(study: Study, dataset: Dataset, job: Job) -> Prepared:
+    model = study.model
+    for name in [*study.columns, *model.categorical, *model.numeric, *model.reference]:
+        dataset.column(name)  # refuses a misspelt name, which would otherwise be ignored
+    sample = select_rows(study, dataset, job.part(0, 0.1))
+    formula, values = read_predictors(sample, job.part(0.1, 0.3))
+    design = build_design(sample, formula, values, job.part(0.3, 0.9))
+    redundant = [term for term in design.terms if not design.basis.estimable[design.columns_of(term)].any()]
+    findings = _aliasing(design, redundant)
+    if len(redundant) == len(design.terms):
+        raise InputError(f"{findings[0].text} Choose a predictor that varies.", "constant")
+    if redundant:
+        design = design.only((term for term in design.terms if term not in redundant), job.part(0.9, 1))
+    return Prepared(design, checks(design) + findings)
+
+
+def extent(sample: Sample) -> str:
+    """Such as "71 of 609 rows"."""
+    outcome, exposure = sample.outcome, sample.study.model.exposure
+    subjects = counted(outcome.subjects, sample.unit)
+    if sample.family.binary:
+        return f"{fixed(outcome.total_events, 0)} of {subjects}"
+    over = f" with total {sample.name(exposure)} {number(outcome.total_size)}" if exposure else ""
+    return f"{counted(round(outcome.total_events), 'event')} in {subjects}{over}"
+
+
+def _aliasing(design: Design, redundant: list[Term]) -> list[Finding]:
+    sample, findings = design.sample, []
+    constant = [term[0] for term in redundant if len(term) == 1 and np.ptp(design.values[term[0]]) == 0]
+    if constant:
+        text = f"Left out of the model for having the same value in every row used: {listed(constant)}."
+        findings.append(Finding("constant", "note", text, "", removal(sample, *constant)))
+    copies = [term for term in redundant if set(term).isdisjoint(constant)]
+    columns = zip(design.formula.column_names(), design.column_terms, design.basis.estimable, strict=True)
+    parts = [name for name, term, estimable in columns if not estimable and term not in redundant]
+    if copies or parts:
+        names = listed([*(" × ".join(term) for term in copies), *parts], 10)
+        predictors = [term[0] for term in copies if len(term) == 1]
+        findings.append(
+            Finding(
+                "aliased",
+                "concern" if predictors else "note",
+                f"Left out of the model for adding nothing to the predictors before them: {names}.",
+                "Their effects cannot be told apart from those of the others. Keep whichever you need.",
+                removal(sample, *predictors) if predictors else None,
+            )
+        )
+    return findings

@@ -1,0 +1,55 @@
+"""Repeats a modelling procedure on resamples, by the quickest way that is sure to be right."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from logitcheck.analysis.job import Job, tiles
+from logitcheck.analysis.model.family import Array, Integers
+from logitcheck.analysis.model.fitter import batches
+from logitcheck.analysis.model.procedure import Models, Procedure
+from logitcheck.analysis.resampling.cells import Cells
+from logitcheck.analysis.resampling.shortcut import Shortcut
+
+# Few patterns can tie exactly, which takes the fitter's precision; and then it costs little.
+_FEW_PATTERNS = 64
+
+
+@dataclass(frozen=True)
+class Refitter:
+    procedure: Procedure
+    cells: Cells
+    start: Array
+    shortcut: Shortcut | None
+
+    @classmethod
+    def of(cls, procedure: Procedure, cells: Cells, start: Array, job: Job) -> Self:
+        design = procedure.design
+        _, full, firth = procedure.fit_candidates(design.events[None], design.size[None], start, job)
+        pooling_pays = len(design.size) <= _FEW_PATTERNS or design.basis.x.size < 3 * len(cells)
+        plain = not (procedure.selection or firth[0] or pooling_pays)
+        shortcut = Shortcut.of(design, cells, full, procedure.outside, job) if plain else None
+        return cls(procedure, cells, full.theta[0], shortcut)
+
+    def refit(self, counts: Integers, job: Job) -> Models:
+        none = np.zeros(len(counts), bool)
+        theta, settled = (
+            self.shortcut.refit(counts, job)
+            if self.shortcut
+            else (np.empty((len(counts), len(self.start))), none)
+        )
+        models = Models(theta, none.copy(), none.copy(), np.tile(self.procedure.candidates, (len(counts), 1)))
+        doubtful = np.flatnonzero(~settled)
+        for part in batches(len(doubtful), self.procedure.design.basis.x):
+            events, size = self.cells.totals(counts[doubtful[part]])
+            models[doubtful[part]] = self.procedure.apply(events, size, self.start, job)
+        return models
+
+    def predictions(self, models: Models, job: Job) -> Iterator[tuple[slice, Array]]:
+        """Each cell's η under each model, a few models at a time. Cells of one pattern tie exactly."""
+        by_pattern = models.theta @ self.procedure.design.basis.x.T
+        for lines in tiles(len(by_pattern), len(self.cells), cells=2**16):
+            job.check()
+            yield lines, by_pattern[lines].take(self.cells.pattern, axis=1, mode="clip")

@@ -1,0 +1,143 @@
+"""Maximum-likelihood refits of many resamples without forming their Hessians.
+
+In coordinates whitened by the full fit, every resample's Hessian is close to the identity. So a step
+is two matrix products and one exp for the whole block, and rank-one (SR1) updates learn the rest.
+A resample that this cannot vouch for is handed back, for the fitter.
+"""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from logitcheck.analysis.job import Job, tiles
+from logitcheck.analysis.model.design import Design
+from logitcheck.analysis.model.family import Array, Family, Flags, Integers
+from logitcheck.analysis.model.fitter import Point, confined, gram
+from logitcheck.analysis.resampling.cells import Cells
+
+_MOST_PASSES = 25
+# On few cells one swapped pair of ranks shows in an AUC's fourth decimal, so they finish in float64.
+_FEW_CELLS = 1500
+_TOLERANCE = {np.float32: 2e-6, np.float64: 1e-9}  # on the root mean square step in η
+_FARTHEST = 5.0  # a larger move of any η may be the start of separation
+_HIGH_LEVERAGE = 0.03
+_THIN = 0.15
+
+
+@dataclass(frozen=True)
+class Shortcut:
+    family: Family
+    theta: Array  # the full fit
+    to_theta: Array  # from whitened moves
+    columns: dict[type, np.ndarray]  # whitened columns × cells, then a line of the full fit's η
+    events: dict[type, np.ndarray]  # per unit of size
+    size: np.ndarray | None  # of a subject; None where all are 1
+    residual: np.ndarray  # at the full fit
+    weight: float  # the mean variance per unit of size
+    reach: float  # the most that a move of length 1 can change any η
+    fragile: Array  # cells × directions that only a few cells inform, weighted by the variance
+
+    @classmethod
+    def of(cls, design: Design, cells: Cells, fit: Point, outside: Array, job: Job) -> Self:
+        family, x, theta = design.family, design.basis.x, fit.theta[0]
+        eta = (x @ theta)[cells.pattern]
+        mean = family.mean(eta)
+        variance = cells.size * family.variance(mean)
+        total = cells.count @ variance
+        amounts, directions = np.linalg.eigh(confined(fit.curvature[0] / total, outside) - 2 * outside)
+        to_theta = directions[:, amounts > 0] / np.sqrt(amounts[amounts > 0])
+        kinds = [np.float32, np.float64] if len(cells) < _FEW_CELLS else [np.float32]
+        columns = np.empty((to_theta.shape[1] + 1, len(cells)), kinds[-1])
+        length = np.empty(len(cells))
+        sturdy = np.zeros((len(columns) - 1,) * 2)
+        for part in tiles(len(cells), len(columns)):
+            whitened = x[cells.pattern[part]] @ to_theta
+            columns[:-1, part], length[part] = whitened.T, np.vecdot(whitened, whitened)
+            ordinary = length[part] * variance[part] / total < _HIGH_LEVERAGE
+            sturdy += gram(whitened, cells.count[part] * variance[part] * ordinary / total, job)
+        columns[-1] = eta
+        amounts, directions = np.linalg.eigh(sturdy)
+        rate = cells.events / cells.size
+        return cls(
+            family,
+            theta,
+            to_theta,
+            {kind: columns.astype(kind, copy=False) for kind in kinds},
+            {kind: rate.astype(kind) for kind in kinds},
+            None if (cells.size == 1).all() else cells.size,
+            (rate - mean).astype(np.float32),
+            float(total / (cells.count @ cells.size)),
+            float(np.sqrt(length.max())),
+            (directions[:, amounts < _THIN].T.astype(columns.dtype) @ columns[:-1]).T
+            * np.sqrt(variance)[:, None],
+        )
+
+    def refit(self, counts: Integers, job: Job) -> tuple[Array, Flags]:
+        """The coordinates for each resample, and which of them converged beyond doubt."""
+        weights = counts if self.size is None else counts * self.size
+        scale = 1 / (self.weight * weights.sum(axis=1, dtype=float))
+        moves, settled = np.zeros((len(counts), self.to_theta.shape[1])), np.zeros(len(counts), bool)
+        active = np.flatnonzero(self._informed(counts, scale, job))
+        with np.errstate(all="ignore"):  # a resample that overflows fails to settle
+            moves[active], settled[active] = self._descend(weights[active], scale[active, None], job)
+        moves[~settled] = 0
+        far = np.flatnonzero(np.linalg.norm(moves, axis=1) * self.reach > _FARTHEST)
+        change = moves[far].astype(np.float32) @ self.columns[np.float32][:-1]
+        settled[far] = np.abs(change).max(axis=1) < _FARTHEST
+        return self.theta + moves @ self.to_theta.T, settled
+
+    def _informed(self, counts: Integers, scale: Array, job: Job) -> Flags:
+        """Without this, a resample that lacks a level would quietly keep the full fit's effect for it."""
+        if not self.fragile.size:
+            return np.ones(len(counts), bool)
+        return np.linalg.eigvalsh(gram(self.fragile, counts, job))[:, 0] * scale > _THIN
+
+    def _descend(self, weights: np.ndarray, scale: Array, job: Job) -> tuple[Array, Flags]:
+        count, width = len(weights), self.to_theta.shape[1]
+        found, settled = np.zeros((count, width)), np.zeros(count, bool)
+        kind, last_kind = np.float32, list(self.columns)[-1]
+        active, move = np.arange(count), np.zeros((count, width))
+        updates, strengths = np.empty((count, _MOST_PASSES, width)), np.empty((count, _MOST_PASSES))
+        gradient = step = self._gradient(weights, None, kind, job) * scale
+        for passes in range(_MOST_PASSES):
+            move += step
+            earlier, gradient = gradient, self._gradient(weights, move, kind, job) * scale
+            past = updates[:, :passes]
+            step = gradient + np.vecmat(np.matvec(past, gradient) * strengths[:, :passes], past)
+            ahead = np.vecdot(step, gradient)
+            strength = 1 / (np.vecdot(step, earlier) - ahead)
+            # An update that would change the curvature fourfold comes from a near-zero denominator.
+            sane = np.abs(strength * np.vecdot(step, step) - 1.1) < 1.9
+            updates[:, passes], strengths[:, passes] = step, np.where(sane, strength, 0)
+            step = step * (1 + strengths[:, passes] * ahead)[:, None]
+            length = np.sqrt(np.maximum(np.vecdot(step, step), np.vecdot(gradient, gradient) / 4))
+            done = (length < _TOLERANCE[kind]) & (kind is last_kind)
+            if kind is not last_kind and np.count_nonzero(length < 3e-5) > len(length) / 2:
+                kind = last_kind
+            going = ~done & (length < _FARTHEST)
+            if not going.all():
+                found[active[done]], settled[active[done]] = move[done] + step[done], True
+                active, weights, scale, move, step, gradient, updates, strengths = (
+                    each[going] for each in (active, weights, scale, move, step, gradient, updates, strengths)
+                )
+            if not active.size:
+                break
+        return found, settled
+
+    def _gradient(self, weights: np.ndarray, move: Array | None, kind: type, job: Job) -> Array:
+        """Of each resample's log-likelihood after its move. Before any move it needs no exp."""
+        columns, gradient = self.columns[kind], np.zeros((len(weights), self.to_theta.shape[1]))
+        if move is not None:
+            backwards = np.full((len(move), len(columns)), -1, kind)
+            backwards[:, :-1] = -move
+        for part in tiles(columns.shape[1], len(weights), at_least=2048, cells=2**16):
+            job.check()
+            if move is None:
+                residual = self.residual[part] * weights[:, part].astype(kind)
+            else:
+                residual = self.family.mean_in_place(backwards @ columns[:, part])
+                np.subtract(self.events[kind][part], residual, out=residual)
+                np.multiply(residual, weights[:, part], out=residual, dtype=kind, casting="unsafe")
+            gradient += residual @ columns[:-1, part].T
+        return gradient

@@ -1,0 +1,74 @@
+"""Repeated splits (Arboretti Giancristofaro and Salmaso, 2003): fit on one part, score on both."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from logitcheck.analysis.job import Job
+from logitcheck.analysis.model.family import Array, Integers
+from logitcheck.analysis.model.procedure import Models
+from logitcheck.analysis.resampling.draws import in_blocks, stratified_splits
+from logitcheck.analysis.resampling.refits import Refitter
+from logitcheck.analysis.resampling.scores import Scorer
+from logitcheck.analysis.statistics.hosmer_lemeshow import risk_groups
+from logitcheck.analysis.statistics.ranking import Ranked
+from logitcheck.analysis.study import Study
+
+
+@dataclass(frozen=True)
+class Scored:
+    models: Models
+    measures: dict[str, Array]  # each is 2 × resamples: on the rows fitted, then on the rows tested
+
+    @classmethod
+    def joined(cls, parts: list["Scored"]) -> "Scored":
+        measures = {name: np.hstack([part.measures[name] for part in parts]) for name in parts[0].measures}
+        return cls(Models.joined([part.models for part in parts]), measures)
+
+
+def repeated_splits(refitter: Refitter, study: Study, job: Job) -> Scored:
+    """The splits depend on the seed and the cells alone, so two procedures can be compared pair by pair."""
+    cells, options = refitter.cells, study.splits
+    scorer = Scorer(refitter.procedure.design.family, cells)
+
+    def block(generator: np.random.Generator, repeats: int) -> Scored:
+        fitting = stratified_splits(cells, options.fitting_share, generator, repeats)
+        return score_splits(refitter, scorer, fitting, study, job)
+
+    return Scored.joined(in_blocks(block, options.repeats, len(cells), study.seed, "splits", job))
+
+
+def score_splits(refitter: Refitter, scorer: Scorer, fitting: Integers, study: Study, job: Job) -> Scored:
+    models, binary = refitter.refit(fitting, job), scorer.family.binary
+    measures: dict[str, Array] = {}
+
+    def record(name: str, lines: slice, both: object) -> None:
+        measures.setdefault(name, np.empty((2, len(fitting))))[:, lines] = both
+
+    for lines, eta in refitter.predictions(models, job):
+        record("auc" if binary else "gini", lines, scorer.concordance(eta, fitting[lines], rest=True))
+        if binary and not study.splits.hosmer_lemeshow:
+            continue
+        parts = fitting[lines], refitter.cells.count - fitting[lines]
+        if binary:
+            # The validation part did not shape the model, so its test loses no degrees of freedom.
+            p_values = [
+                _hosmer_lemeshow(scorer, eta, part, study, lost)
+                for part, lost in zip(parts, (2, 0), strict=True)
+            ]
+            record("hosmer_lemeshow_p", lines, p_values)
+        else:
+            record("deviance_explained", lines, scorer.deviance_explained(eta, *parts))
+    return Scored(models, measures)
+
+
+def _hosmer_lemeshow(scorer: Scorer, eta: Array, counts: Integers, study: Study, df_lost: int) -> Array:
+    options, p_values = study.goodness_of_fit, np.full(len(eta), np.nan)
+    for line in np.flatnonzero(counts.any(axis=1)):
+        some = counts[line] > 0
+        size = counts[line, some] * 1.0
+        ranked = Ranked.of(eta[line, some], size * scorer.cells.events[some], size)
+        p_values[line] = (
+            risk_groups(scorer.family, ranked, options.groups, options.rule).hosmer_lemeshow(df_lost).p
+        )
+    return p_values

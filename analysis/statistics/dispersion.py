@@ -1,0 +1,43 @@
+"""Whether counts vary more than a Poisson model allows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import ndtr
+
+from logitcheck.analysis.model.family import Array
+from logitcheck.analysis.statistics.distributions import ALPHA
+
+TOLERATED_RATIO = 1.1
+
+
+@dataclass(frozen=True)
+class Dispersion:
+    ratio: float  # Σ(y − μ)² / Σμ, which tiny exposures cannot upset as they do Pearson's
+    scale: float  # the same, allowing for the parameters fitted
+    z: float  # Cameron and Trivedi's test
+
+    @property
+    def p(self) -> float:
+        return float(ndtr(-self.z))
+
+    @property
+    def excessive(self) -> bool:
+        # On a few rows the test has almost no power, so a gross excess speaks for itself.
+        return (self.p < ALPHA and self.ratio > TOLERATED_RATIO) or self.gross
+
+    gross: bool = False
+
+
+def dispersion(observed: Array, expected: Array, count: Array, parameters: int) -> Dispersion:
+    squares, rows = (observed - expected) ** 2, count.sum()
+    ratio = float(count @ squares / (count @ expected))
+    # The regression of ((y − μ)² − y) / μ on μ, through the origin.
+    excess, weight = (squares - observed) / expected, count @ expected**2
+    slope = count @ (squares - observed) / weight
+    residual = count @ (excess - slope * expected) ** 2 / (rows - 1)
+    z = slope / np.sqrt(max(residual / weight, 1e-300))
+    scale = ratio * rows / (rows - parameters)
+    # Under Poisson, (y − μ)² has mean μ and variance μ + 2μ².
+    gross = (scale - 1) * (count @ expected) > 4 * np.sqrt(count @ expected + 2 * weight)
+    return Dispersion(ratio, scale, float(z), bool(gross and ratio > TOLERATED_RATIO))

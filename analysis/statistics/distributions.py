@@ -1,0 +1,55 @@
+"""Tail areas and intervals, from the light part of SciPy."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import chdtrc, fdtrc, ndtr, ndtri
+
+Z = float(ndtri(0.975))
+ALPHA = 0.05
+
+
+@dataclass(frozen=True)
+class ChiSquare:
+    chi2: float
+    df: int
+    residual_df: float = np.inf  # finite where the variance was estimated, which makes it an F test
+
+    @property
+    def p(self) -> float | None:
+        if self.df <= 0:
+            return None
+        if np.isinf(self.residual_df):
+            return float(chdtrc(self.df, max(self.chi2, 0)))
+        return float(fdtrc(self.df, self.residual_df, max(self.chi2, 0) / self.df))
+
+    @property
+    def rejects(self) -> bool:
+        return self.p is not None and self.p < ALPHA
+
+
+@dataclass(frozen=True)
+class Interval:
+    """An estimate with its 95% confidence limits."""
+
+    value: float
+    low: float
+    high: float
+
+
+def wald(value: float, error: float, within: tuple[float, float] = (-np.inf, np.inf)) -> Interval:
+    return Interval(
+        float(value), float(max(value - Z * error, within[0])), float(min(value + Z * error, within[1]))
+    )
+
+
+def two_sided(z: float) -> float:
+    return float(2 * ndtr(-abs(z)))
+
+
+def holm(p_values: list[float | None]) -> list[float | None]:
+    from statsmodels.stats.multitest import multipletests  # slow to import
+
+    given = [p for p in p_values if p is not None]
+    adjusted = iter(multipletests(given, method="holm")[1].tolist() if given else [])
+    return [None if p is None else next(adjusted) for p in p_values]

@@ -1,0 +1,87 @@
+"""Tests of a logistic model's form that need no grouping."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from logitcheck.analysis.job import Job
+from logitcheck.analysis.model.basis import orthonormal
+from logitcheck.analysis.model.family import Array, Family
+from logitcheck.analysis.model.fit import Fit
+from logitcheck.analysis.model.fitter import Likelihood, confined
+from logitcheck.analysis.model.separation import maximum_likelihood
+from logitcheck.analysis.statistics.distributions import ChiSquare
+
+
+@dataclass(frozen=True)
+class Regression:
+    coefficients: Array  # the intercept's first; NaN where a column adds nothing
+    errors: Array
+    log_likelihood: float
+    rank: int
+    separated: bool
+
+
+def regress(
+    family: Family, columns: Array, events: Array, size: Array, job: Job, offset: Array | None = None
+) -> Regression:
+    """A maximum-likelihood fit on an intercept and these columns."""
+    basis = orthonormal(np.column_stack([np.ones(len(size)), columns]), size, job)
+    likelihood = Likelihood.of(family, basis.x, events, size, offset)
+    start = likelihood.neutral() if offset is None else np.zeros((1, basis.rank))
+    point, separated = maximum_likelihood(likelihood, start, job)
+    coefficients, errors = np.full((2, len(basis.estimable)), np.nan)
+    rows, covariance = basis.to_coefficients, np.linalg.inv(confined(point.curvature, likelihood.absent)[0])
+    coefficients[basis.estimable] = rows @ point.theta[0]
+    errors[basis.estimable] = np.sqrt(np.abs(np.vecdot(rows @ covariance, rows)))
+    return Regression(coefficients, errors, float(point.value[0]), basis.rank, bool(separated[0]))
+
+
+def pearson(family: Family, events: Array, size: Array, mean: Array) -> Array:
+    return (events - size * mean) ** 2 / _floored(size * family.variance(mean))
+
+
+def sum_of_squares(fit: Fit) -> float | None:
+    """The z of le Cessie, van Houwelingen, Copas and Hosmer's unweighted sum of squares."""
+    design, risk = fit.design, fit.mean
+    excess = (design.events - design.size * risk) @ (1 - 2 * risk)
+    variance = _unexplained(fit, 1 - 2 * risk)
+    return float(excess / np.sqrt(variance)) if variance > 1e-14 else None
+
+
+def osius_rojek(fit: Fit) -> float | None:
+    """The z of Pearson's χ² by pattern, under its normal approximation for many patterns."""
+    design, risk = fit.design, fit.mean
+    chi2 = pearson(design.family, design.events, design.size, risk).sum()
+    response = (1 - 2 * risk) / _floored(design.size * risk * (1 - risk))
+    variance = 2 * (1 - 1 / design.size).sum() + _unexplained(fit, response)
+    return float((chi2 - len(risk) + fit.parameters) / np.sqrt(variance)) if variance > 1e-14 else None
+
+
+def stukel(fit: Fit, job: Job) -> ChiSquare:
+    """The likelihood-ratio test of letting each tail of the logistic curve bend."""
+    design = fit.design
+    tails = [np.maximum(fit.eta - 1e-10, 0) ** 2, np.minimum(fit.eta + 1e-10, 0) ** 2]
+    columns = np.column_stack([design.basis.x[:, 1:], *tails])
+    bent = regress(design.family, columns, design.events, design.size, job, offset=fit.eta)
+    return ChiSquare(max(2 * (bent.log_likelihood - fit.log_likelihood), 0), bent.rank - fit.parameters)
+
+
+def link_test(fit: Fit, job: Job) -> float | None:
+    """Pregibon's: the z of η² in a refit on η and η²."""
+    design = fit.design
+    refit = regress(
+        design.family, np.column_stack([fit.eta, fit.eta**2]), design.events, design.size, job, fit.eta
+    )
+    return None if refit.rank < 3 or refit.separated else float(refit.coefficients[2] / refit.errors[2])
+
+
+def _unexplained(fit: Fit, response: Array) -> float:
+    """The residual sum of squares of a response regressed on the design, with the fit's weights."""
+    x, weights = fit.design.basis.x, fit.design.size * fit.mean * (1 - fit.mean)
+    return float(weights @ (response - x @ (fit.covariance @ ((weights * response) @ x))) ** 2)
+
+
+def _floored(variance: Array) -> Array:
+    """A predicted risk can round to exactly 1."""
+    return np.maximum(variance, 1e-30)

@@ -1,0 +1,82 @@
+"""How well predictions rank: the ROC curve, the AUC with DeLong's variance, and the Lorenz curve."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from logitcheck.analysis.model.family import Array, Integers
+from logitcheck.analysis.statistics.distributions import Interval, wald
+
+# Linear predictors this close differ only by rounding error.
+TIED = 1e-10
+
+
+@dataclass(frozen=True)
+class Ranked:
+    """Totals for each block of tied predictions, from the lowest to the highest."""
+
+    eta: Array
+    events: Array
+    size: Array
+    block: Integers  # of each row given
+
+    @classmethod
+    def of(cls, eta: Array, events: Array, size: Array) -> Self:
+        order = np.argsort(eta)
+        opens = np.diff(eta[order], prepend=-np.inf) > TIED
+        block = np.empty(len(eta), int)
+        block[order] = np.cumsum(opens) - 1
+        return cls(eta[order[opens]], np.bincount(block, events), np.bincount(block, size), block)
+
+    @property
+    def others(self) -> Array:
+        return self.size - self.events
+
+    def placements(self) -> tuple[Array, Array]:
+        """For each block: the share of non-events that it outranks, and of events that outrank it."""
+        return _share_below(self.others), 1 - _share_below(self.events)
+
+    def auc(self) -> float:
+        return float(self.events @ self.placements()[0] / self.events.sum())
+
+    def auc_error(self) -> float:
+        """DeLong, DeLong and Clarke-Pearson (1988). It needs two subjects of each outcome."""
+        auc, variance = self.auc(), 0.0
+        for counts, placement in zip((self.events, self.others), self.placements(), strict=True):
+            total = counts.sum()
+            variance += counts @ (placement - auc) ** 2 / (total * (total - 1)) if total > 1 else np.inf
+        return float(np.sqrt(variance))
+
+    def auc_interval(self) -> Interval:
+        return wald(self.auc(), self.auc_error(), within=(0, 1))
+
+    def gini(self) -> float:
+        """Twice the area between the diagonal and the Lorenz curve of events against size."""
+        return float(2 * self.events @ _share_below(self.size) / self.events.sum() - 1)
+
+    def lorenz(self) -> tuple[Array, Array]:
+        return _cumulative_share(self.size), _cumulative_share(self.events)
+
+    def roc(self) -> tuple[Array, Array]:
+        return _cumulative_share(self.others[::-1]), _cumulative_share(self.events[::-1])
+
+
+def _share_below(counts: Array) -> Array:
+    """Ties count one half."""
+    return (np.cumsum(counts) - counts / 2) / counts.sum()
+
+
+def _cumulative_share(counts: Array) -> Array:
+    return np.cumsum(np.append(0, counts)) / counts.sum()
+
+
+def thinned(x: Array, y: Array, most: int = 400) -> tuple[list[float], list[float]]:
+    """A long curve, cut to points evenly spaced along it, so that reports stay small."""
+    if len(x) > most:
+        travelled = np.cumsum(np.abs(np.diff(x, prepend=x[0])) + np.abs(np.diff(y, prepend=y[0])))
+        kept = np.searchsorted(travelled, np.linspace(0, travelled[-1], most))
+        # Both ends of a long straight stretch must stay, or the line would cut its corner.
+        kept = np.unique(np.append(kept, kept[np.diff(kept, append=-1) == 0] - 1).clip(0, len(x) - 1))
+        x, y = x[kept], y[kept]
+    return x.tolist(), y.tolist()

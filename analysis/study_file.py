@@ -1,0 +1,102 @@
+"""The study as a TOML file. Paths in it are relative to the file."""
+
+import os
+import re
+import tomllib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from logitcheck.analysis.errors import InputError, suggestion
+from logitcheck.analysis.formats import listed
+from logitcheck.analysis.study import Study
+
+_PLAIN_WORDS = {
+    "`str`": "text in quotes",
+    "`str | null`": "text in quotes",
+    "`int`": "a whole number",
+    "`float`": "a number",
+    "`bool`": "true or false",
+    "`array`": "a list in square brackets",
+    "`array | null`": "a list in square brackets",
+    "`object`": "a table of keys",
+}
+
+
+def read_study(path: Path) -> Study:
+    try:
+        keys = tomllib.loads(path.read_text("utf-8-sig"))
+    except OSError as error:
+        raise InputError(f"The study {path.name} cannot be opened: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise InputError(f"{path.name} is not UTF-8 text. Save the study with that encoding.") from None
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(
+            f"{path.name} is not a valid study file: {error}. Put text in straight double quotes, "
+            "and write paths with / instead of \\."
+        ) from None
+    try:
+        study = msgspec.convert(keys, Study)
+    except msgspec.ValidationError as error:
+        raise InputError(f"In {path.name}, {_explained(str(error))}", "study") from None
+    if not study.data.file:
+        raise InputError(f'{path.name} names no data. Add file = "…" under [data].', "study")
+    return with_paths(study, lambda file: os.path.abspath(path.parent / file))  # noqa: PTH100
+
+
+def write_study(study: Study, path: Path) -> None:
+    def relative(file: str) -> str:
+        same_drive = Path(file).absolute().drive == path.absolute().drive
+        return Path(os.path.relpath(file, path.parent) if same_drive else file).as_posix()
+
+    try:
+        path.write_bytes(msgspec.toml.encode(with_paths(study, relative)))
+    except OSError as error:
+        raise InputError(f"{path.name} cannot be saved: {error.strerror}. Choose another place.") from None
+
+
+def with_paths(study: Study, convert: Callable[[str], str]) -> Study:
+    """The study with every path in it converted."""
+    link = study.data.link
+    paths = {
+        "data.file": study.data.file,
+        "data.link.file": link and link.file,
+        "report.logo": study.report.logo,
+    }
+    for place, file in paths.items():
+        if file and not file.startswith("example:"):
+            change: Any = convert(file)
+            for key in reversed(place.split(".")):
+                change = {key: change}
+            study = study.changed(change)
+    return study
+
+
+def _explained(message: str) -> str:
+    fault, _, location = message.partition(" - at `$.")
+    place = location.rstrip("`").replace("[...]", "")
+    expected = _type_at(re.findall(r"\w+|\[[.\d]+\]", location))
+    if unknown := re.search("unknown field `(.*)`", fault):
+        known = [field.name for field in expected.fields]
+        hint = suggestion(unknown[1], known) or f" The keys there are {listed(known, 30)}."
+        return f"“{unknown[1]}” is not a key{f' of [{place}]' if place else ''}.{hint}"
+    if isinstance(expected, msgspec.inspect.LiteralType):
+        choices = [str(value) for value in expected.values]
+        wrong = fault.rpartition(" ")[2].strip("'`")
+        return f"{place} must be one of {listed(choices, 30)}.{suggestion(wrong, choices)}"
+    wanted = re.sub("`[^`]*`", lambda name: _PLAIN_WORDS.get(name[0], name[0]), fault.partition(", got")[0])
+    return f"{place} is wrong: {wanted[0].lower()}{wanted[1:]}."
+
+
+def _type_at(steps: list[str]) -> Any:
+    """The declared type at a place in the study."""
+    found: Any = msgspec.inspect.type_info(Study)
+    for step in steps:
+        if step.startswith("["):
+            found = getattr(found, "value_type", None) or getattr(found, "item_type", found)
+        else:
+            found = next(field.type for field in found.fields if field.name == step)
+        found = found.types[0] if isinstance(found, msgspec.inspect.UnionType) else found
+    return found
