@@ -23,6 +23,7 @@ class Notice:
 
     finding: Finding
     columns: tuple[str, ...] = ()
+    values: tuple[str, ...] = ()  # declaring these missing, in its one column, answers the notice
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,80 @@
+"""How far a sheet reaches. The library sets memory aside for every cell up to the last, filled or not."""
+
+import posixpath
+import re
+import zipfile
+from dataclasses import dataclass
+from xml.etree import ElementTree
+
+from logitcheck.analysis.data import limits
+from logitcheck.analysis.errors import InputError
+from logitcheck.analysis.job import Job
+
+_FILLED_CELL = re.compile(rb"""\sr=["']([A-Za-z]+)(\d+)["'][^>]*+(?<!/)>(?!</)""")
+_CELL_END = re.compile(rb"</(?:\w+:)?c>")
+_CHUNK = 1 << 20
+_SPARSE_AREA, _SPARSE_SHARE = 5_000_000, 0.01
+
+
+@dataclass(frozen=True)
+class Extent:
+    rows: int
+    columns: int
+    cells: int  # those that are filled
+
+    @property
+    def size(self) -> int:
+        """For choosing a sheet. One column is more likely notes than data."""
+        return min(self.cells, 1) if self.columns == 1 else self.cells
+
+    def check(self, name: str) -> None:
+        area = self.rows * self.columns
+        if (area > _SPARSE_AREA or self.columns > limits.COLUMNS) and self.cells < _SPARSE_SHARE * area:
+            raise InputError(
+                f"{name} reaches to row {self.rows:,} and column {_letters(self.columns)}, but is nearly all "
+                "empty. Delete the stray cells far from the table, or copy the table to a new sheet.",
+                "stray_cell",
+            )
+        limits.check_shape(name, self.rows, self.columns)
+        if area > limits.SHEET_CELLS:
+            raise limits.too_large(f"{name} has more than {limits.SHEET_CELLS:,} cells")
+
+
+def sheet_parts(archive: zipfile.ZipFile) -> dict[str, str]:
+    """Where in an xlsx file each sheet lies."""
+    members = {name.lower().replace("\\", "/"): name for name in archive.namelist()}
+    links = ElementTree.fromstring(archive.read(members["xl/_rels/workbook.xml.rels"]))
+    paths = {link.get("Id"): posixpath.join("/xl", link.get("Target", "")) for link in links}
+    book = ElementTree.fromstring(archive.read(members["xl/workbook.xml"]))
+    return {
+        sheet.attrib["name"]: members.get(posixpath.normpath(paths[link])[1:].lower(), "")
+        for sheet in book.findall(".//{*}sheet")
+        for attribute, link in sheet.items()
+        if attribute.endswith("}id") and link in paths
+    }
+
+
+def xlsx_extent(archive: zipfile.ZipFile, part: str, job: Job) -> Extent:
+    """From the cells themselves, since the size that a sheet declares is often wrong."""
+    letters: set[bytes] = set()
+    rows = cells = 0
+    rest = b""
+    with archive.open(part) as stream:
+        while chunk := stream.read(_CHUNK):
+            job.progress(0.2 * stream.tell() / archive.getinfo(part).file_size)
+            text = rest + chunk
+            cells += len(_CELL_END.findall(chunk))
+            if found := _FILLED_CELL.findall(text):
+                columns, numbers = zip(*found, strict=True)
+                letters.update(columns)
+                rows = max(rows, *map(int, set(numbers)))
+            rest = text[-500:]  # a cell may straddle two chunks
+    return Extent(rows, max(map(_number, letters), default=0), cells)
+
+
+def _number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**place for place, letter in enumerate(letters.upper()[::-1]))
+
+
+def _letters(number: int) -> str:
+    return _letters((number - 1) // 26) + chr(65 + (number - 1) % 26) if number else ""

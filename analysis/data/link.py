@@ -1,0 +1,161 @@
+"""Columns from a second file, joined to the first on a key. No row is added, lost or moved."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from msgspec import structs
+
+from logitcheck.analysis.data.columns import unused_name
+from logitcheck.analysis.data.dataset import Dataset, Linked, Notice
+from logitcheck.analysis.data.notices import notice, offering_missing, quoted, rows_named
+from logitcheck.analysis.errors import InputError
+from logitcheck.analysis.formats import counted, listed, percent
+from logitcheck.analysis.results import Remedy
+
+_NO_KEY = ["NA", "N/A", "NaN", "nan", "NULL", "."]  # how programs write a blank
+_GOOD_RATE = 0.9
+
+
+def link(first: Dataset, second: Dataset, key: str, linked_key: str) -> Dataset:
+    """Both keys have been read as text."""
+    left, right = _keys(first, key), _keys(second, linked_key)
+    _refuse_duplicates(right, second, linked_key)
+    positions, notices = _positions(left, right), []
+    by_number = _positions_by_number(left, right)
+    gained = (by_number >= 0) & (positions < 0)
+    hint = ""
+    if gained.any():
+        example = f"{quoted([left[gained].iloc[0]])} and {quoted([right.iloc[by_number[gained][0]]])}"
+        if _lost_its_zeros(first, left) or _lost_its_zeros(second, right):
+            positions = by_number
+            text = f"One file stores the key as a number, so keys such as {example} count as the same."
+            notices.append(notice("keys_as_numbers", "note", text, "Check that they are the same subject."))
+        else:
+            hint = f" Keys such as {example} count as different. If they are the same, write them alike in both files."
+    matched = pd.Series(positions >= 0, first.frame.index)
+    if not matched.any():
+        raise InputError(
+            f"No value of “{key}” in {first.origin.name} ({_examples(left)}) is found in “{linked_key}” of "
+            f"{second.origin.name} ({_examples(right)}).{hint or ' Choose the columns that identify a subject in both files.'}",
+            "no_match",
+        )
+    names = _new_names(first, second, linked_key)
+    added = second.frame[list(names)].reset_index(drop=True).reindex(positions).rename(columns=names)
+    added = without_unused_levels(added.set_axis(first.frame.index))
+    notices += [_rate_notice(matched, left, second, key, hint), *_clash_notices(names, second)]
+    notices += [_moved(old, names, second) for old in second.notices if old.columns != (linked_key,)]
+    codes = {
+        new: {level: second.codes[old][level] for level in added[new].cat.categories}
+        for old, new in names.items()
+        if old in second.codes
+    }
+    return Dataset(
+        pd.concat([first.frame, added], axis=1),
+        first.origin,
+        first.labels | {new: second.labels[old] for old, new in names.items() if old in second.labels},
+        first.codes | codes,
+        (*first.notices, *notices),
+        Linked(second.origin, tuple(names.values()), matched),
+    )
+
+
+def without_unused_levels(frame: pd.DataFrame) -> pd.DataFrame:
+    frame = frame.copy(deep=False)
+    for name in frame.select_dtypes("category"):
+        frame[name] = frame[name].cat.remove_unused_categories()
+    return frame
+
+
+def _keys(dataset: Dataset, name: str) -> pd.Series:
+    keys = dataset.column(name).astype(str)
+    # NA among words may be Namibia, but among numbered keys it is a blank.
+    blank = keys.isin(_NO_KEY)
+    return keys.mask(blank) if keys[~blank].str.contains(r"\d").any() else keys
+
+
+def _examples(keys: pd.Series) -> str:
+    return f"such as {quoted(keys.dropna().iloc[:2])}" if keys.count() else "which is empty"
+
+
+def _refuse_duplicates(keys: pd.Series, second: Dataset, name: str) -> None:
+    repeated = keys[keys.notna() & keys.duplicated(keep=False)]
+    if len(repeated):
+        examples = listed(
+            f"{quoted([key])} ({rows_named(repeated.index[repeated == key])})"
+            for key in repeated.unique()[:3]
+        )
+        raise InputError(
+            f"“{name}” in {second.origin.name} has {counted(repeated.nunique(), 'key')} on more than one row, such "
+            f"as {examples}, so it is unclear which row to use. Keep one row for each key, or choose another key.",
+            "duplicate_keys",
+        )
+
+
+def _positions(left: pd.Series, right: pd.Series) -> np.ndarray:
+    """For each key on the left, the position of its row on the right, or −1."""
+    filled = np.flatnonzero(right.notna())
+    return np.append(filled, -1)[pd.Index(right.iloc[filled]).get_indexer(left)]
+
+
+def _positions_by_number(left: pd.Series, right: pd.Series) -> np.ndarray:
+    """As if 007 and 7.0 were 7, unless that would confuse two keys of one file."""
+    bare = [keys.str.replace(r"^0*(\d+?)(?:[.,]0+)?$", r"\1", regex=True) for keys in (left, right)]
+    if bare[0].nunique() < left.nunique() or bare[1].nunique() < right.nunique():
+        return np.full(len(left), -1)
+    return _positions(*bare)
+
+
+def _lost_its_zeros(dataset: Dataset, keys: pd.Series) -> bool:
+    """Whether the keys were stored as numbers, or were written out from decimals."""
+    is_text_file = dataset.origin.reading.delimiter is not None
+    return bool(keys.dropna().str.fullmatch(r"(0|[1-9]\d*)" + (r"[.,]0+" if is_text_file else "")).all())
+
+
+def _new_names(first: Dataset, second: Dataset, linked_key: str) -> dict[str, str]:
+    taken = {*first.frame, *second.frame}
+    stem = second.origin.name.rsplit(".", 1)[0]
+    return {
+        name: unused_name(f"{name} ({stem})", taken) if name in first.frame else name
+        for name in second.frame
+        if name != linked_key
+    }
+
+
+def _rate_notice(matched: pd.Series, keys: pd.Series, second: Dataset, key: str, hint: str) -> Notice:
+    text = (
+        f"{matched.sum():,} of {counted(len(matched), 'row')} ({percent(matched.mean())}) found a match "
+        f"on “{key}” in {second.origin.name}."
+    )
+    if keys.isna().any():
+        text += f" The key is blank in {counted(keys.isna().sum(), 'row')}."
+    step = (
+        "Check that the key stands for the same subject in both files."
+        if matched.all()
+        else "The other rows have no values from that file. Check whether they differ from the matched rows."
+    )
+    return notice("match_rate", "note" if matched.mean() >= _GOOD_RATE else "concern", text + hint, step)
+
+
+def _clash_notices(names: Mapping[str, str], second: Dataset) -> list[Notice]:
+    clashes = {old: new for old, new in names.items() if old != new}
+    if not clashes:
+        return []
+    text = f"Both files have {quoted(clashes)}. From {second.origin.name} come {quoted(clashes.values())}."
+    step = "Check that you are using the column from the right file."
+    return [notice("columns_renamed", "note", text, step, *clashes, *clashes.values())]
+
+
+def _moved(old: Notice, names: Mapping[str, str], second: Dataset) -> Notice:
+    """A notice about the second file, whose remedy must reach that file and the columns' new names."""
+    remedy = old.finding.remedy
+    if remedy and "columns" in remedy.change:
+        remedy = Remedy(
+            remedy.label, {"columns": {names[name]: how for name, how in remedy.change["columns"].items()}}
+        )
+    elif remedy:
+        remedy = Remedy(remedy.label, {"data": {"link": remedy.change["data"]}})
+    finding = structs.replace(old.finding, text=f"{second.origin.name}: {old.finding.text}", remedy=remedy)
+    new = replace(old, finding=finding, columns=tuple(names[name] for name in old.columns if name in names))
+    return offering_missing(new, new.values) if new.values else new

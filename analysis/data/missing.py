@@ -1,0 +1,151 @@
+"""Codes that stand for a missing value: those the user declares, and those worth asking about."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from logitcheck.analysis.data import dates, numerals
+from logitcheck.analysis.data.cells import MISSING_WORDS
+from logitcheck.analysis.data.dataset import Dataset, Notice, type_of
+from logitcheck.analysis.data.levels import folded
+from logitcheck.analysis.data.notices import notice, offering_missing, quoted
+from logitcheck.analysis.formats import counted, label
+from logitcheck.analysis.study import Label
+
+_CODE = re.compile(r"-?(9+[6-9]|9|88+|77+|99+\.9+)|-[1-8]")
+_WITHIN_RANGE = (999, 9999, 99999, -999, -9999)
+
+
+def declare_missing(dataset: Dataset, missing: Mapping[str, Sequence[Label]]) -> Dataset:
+    """The dataset with these codes as missing values, and without the notices that this answers."""
+    frame, codes, notices = dataset.frame.copy(deep=False), dict(dataset.codes), list(dataset.notices)
+    for name, declared in missing.items():
+        column = dataset.column(name)
+        if not declared:
+            continue
+        linked = dataset.linked if dataset.linked and name in dataset.linked.columns else None
+        decimal = (linked or dataset).origin.reading.decimal or "."
+        hit = _holds(column, declared, codes.get(name, {}), decimal)
+        notices = [kept for old in notices if (kept := _unanswered(old, name, declared, codes.get(name, {})))]
+        if hit.any():
+            frame[name] = _without(column, hit, codes.get(name, {}), decimal)
+            text = f"“{name}” is treated as missing where it holds {quoted(map(label, declared))}: {counted(hit.sum(), 'row')}."
+            notices.append(
+                notice("declared_missing", "note", text, "Check that these codes are right.", name)
+            )
+        if name in codes and type_of(frame[name]) == "category":
+            codes[name] = {level: codes[name][level] for level in frame[name].cat.categories}
+        else:
+            codes.pop(name, None)
+    return replace(dataset, frame=frame, codes=codes, notices=tuple(notices))
+
+
+def suspected_codes(name: str, column: pd.Series, codes: Mapping[str, float]) -> list[Notice]:
+    """They are only pointed out, since 99 may be somebody's age."""
+    if type_of(column) == "date":
+        return []
+    if type_of(column) == "number":
+        suspects = _outlying_codes(column.to_numpy())
+        values, count = [label(code) for code in suspects], column.isin(suspects).sum() if suspects else 0
+    else:
+        levels = column.cat.categories
+        suspects = _outlying_codes(column.map(codes).to_numpy(float)) if codes else []
+        values = list(levels[levels.str.lower().isin(MISSING_WORDS)])
+        values += [level for level in codes if codes[level] in suspects and level not in values]
+        # Beside "+" a dash is a test result.
+        values = [value for value in values if value != "-" or "+" not in levels]
+        count = column.isin(values).sum() if values else 0
+    if not values:
+        return []
+    text = (
+        f"“{name}” holds {quoted(values)} in {counted(count, 'row')}. That often stands for a missing value, "
+        f"but here it counts as {'a real number' if type_of(column) == 'number' else 'a level'}."
+    )
+    step = "If it means that the value is unknown, treat it as missing."
+    verdict = "concern" if type_of(column) == "number" else "note"
+    return [offering_missing(notice("suspected_missing_code", verdict, text, step, name), values)]  # type: ignore[arg-type]
+
+
+def _outlying_codes(numbers: np.ndarray) -> list[float]:
+    """Customary codes that stand apart from the other values, or are far commoner than they."""
+    ends = np.fmin.reduce(numbers), np.fmax.reduce(numbers)
+    if not any(map(_is_code, ends)) and all((numbers == code).sum() < 3 for code in _WITHIN_RANGE):
+        return []
+    values, counts = np.unique(numbers[~np.isnan(numbers)], return_counts=True)
+    low, high = 0, len(values) - 1
+    while low < high and values[low] < 0 and _is_code(values[low]):
+        low += 1
+    while low < high and values[high] > 0 and _is_code(values[high]):
+        high -= 1
+    least, most = float(values[low]), float(values[high])
+    suspects = []
+    for at in sorted(
+        {*range(low), *range(high + 1, len(values)), *np.flatnonzero(np.isin(values, _WITHIN_RANGE))}
+    ):
+        code = float(values[at])
+        gap = max(least - code, code - most)
+        apart = gap > 2 and gap >= (most - least) * (0.25 if abs(code) > 100 else 1)
+        neighbours = np.delete(counts[max(at - 5, 0) : at + 6], min(at, 5))
+        heaped = len(neighbours) > 4 and counts[at] >= 3 * np.median(neighbours) + 1 and abs(code) > 9
+        # A scale from −3 to 3 has every step, and about as many below zero as above.
+        lone_negative = code < 0 <= least and most > 2 * low and (code < -low or low == 1)
+        if apart or heaped or lone_negative:
+            suspects.append(code)
+    return suspects
+
+
+def _is_code(value: float) -> bool:
+    return bool(_CODE.fullmatch(label(value)))
+
+
+def _numbers(texts: Sequence[str], decimal: str) -> np.ndarray:
+    return numerals.parse(pa.array(texts, pa.string()), decimal).values
+
+
+def _holds(
+    column: pd.Series, declared: Sequence[Label], codes: Mapping[str, float], decimal: str
+) -> pd.Series:
+    texts = [label(code).strip() for code in declared]
+    if type_of(column) == "date":
+        days = dates.parse(pa.array(texts))
+        return column.notna() & column.isin([] if days is None else days)
+    numbers = _numbers(texts, ".")
+    if type_of(column) == "number":
+        return column.notna() & column.isin(numbers)
+    levels = list(column.cat.categories)
+    return column.isin([level for level in levels if _is_declared(level, texts, codes)])
+
+
+def _is_declared(value: str, texts: Sequence[str], codes: Mapping[str, float]) -> bool:
+    spellings = {folded(value), label(codes[value])} if value in codes else {folded(value)}
+    return any(folded(text) in spellings for text in texts)
+
+
+def _without(column: pd.Series, hit: pd.Series, codes: Mapping[str, float], decimal: str) -> pd.Series:
+    """A column that was a category only on account of the missing codes turns into numbers."""
+    rest = column.mask(hit)
+    if type_of(column) != "category":
+        return rest
+    rest = rest.cat.remove_unused_categories()
+    levels = list(rest.cat.categories)
+    words = np.isnan(_numbers(list(column[hit].unique()), decimal)).any()
+    numbers = _numbers(levels, "." if codes else decimal)
+    blank = np.array([level.lower() in MISSING_WORDS for level in levels], bool)
+    unlabelled = all(level == label(codes[level]) for level in levels if level in codes)
+    if words and unlabelled and not blank.all() and (np.isfinite(numbers) | blank).all():
+        return pd.Series(np.append(numbers, np.nan)[rest.cat.codes], rest.index)
+    return rest
+
+
+def _unanswered(
+    old: Notice, name: str, declared: Sequence[Label], codes: Mapping[str, float]
+) -> Notice | None:
+    if not old.values or old.columns != (name,):
+        return old
+    texts = [label(code) for code in declared]
+    left = [value for value in old.values if not _is_declared(value, texts, codes)]
+    return offering_missing(old, left, declared) if left else None

@@ -1,0 +1,233 @@
+"""CSV, TSV and other delimited text."""
+
+import codecs
+import csv
+import io
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+import chardet
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from logitcheck.analysis.data import limits
+from logitcheck.analysis.data.grid import Grid, GridReader, is_filled
+from logitcheck.analysis.data.notices import notice, rows_named
+from logitcheck.analysis.data.source import PASTED
+from logitcheck.analysis.errors import InputError
+
+_NOT_A_TABLE = re.compile(
+    rb'\s*(<(!doctype|\?xml|html|table|meta|head)|%PDF|\{\\rtf|\{\s*"|\[\s*\{)', re.IGNORECASE
+)
+_SAMPLE_LINES = 60
+
+
+class TextReader(GridReader):
+    def propose(self) -> None:
+        self.settle(encoding=self.given.encoding, delimiter=self.given.delimiter)
+        self.utf8 = self.wait_for(self._decoded)
+        self.job.progress(0.1)
+        if _NOT_A_TABLE.match(self.utf8):
+            raise self._not_a_table()
+        self.delimiter = self.given.delimiter or self._proposed_delimiter()
+        self.settle(delimiter=self.delimiter)
+        if self.delimiter in '"\r\n\0':
+            raise InputError(
+                "A quotation mark or a line break cannot separate the columns. Choose another delimiter.",
+                "bad_delimiter",
+            )
+        self._joined: set[int] = set()
+        self.propose_layout()
+
+    def lines(self) -> Iterator[list[str]]:
+        stream, raw = self._stream(), []
+
+        def feed() -> Iterator[str]:
+            for line in stream:
+                raw.append(line)
+                yield line.strip(" \r\n") + "\n" if self.delimiter == " " else line
+
+        row = 0
+        try:
+            for row, cells in enumerate(self._split(feed()), 1):
+                if len(raw) > 1:
+                    self._check_quotes(raw, row)
+                raw.clear()
+                if row % 5000 == 0:
+                    self.job.progress(0.1 + 0.8 * stream.buffer.tell() / len(self.utf8))
+                yield [] if row == 1 and cells and cells[0].lower().startswith("sep=") else cells
+        except csv.Error:
+            raise self._open_quote(row + 1) from None
+
+    def body(self, start: int) -> Grid:
+        lines = self.utf8.count(b"\n") + (not self.utf8.endswith(b"\n"))
+        if b'"' not in self.utf8:
+            limits.check_shape(self.source.name, lines - start, 1)
+        grid = self._regular_body(start, lines) or super().body(start)
+        if self._joined:
+            self.notices.append(
+                notice(
+                    "rows_joined",
+                    "concern",
+                    f"Quotation marks join what look like several rows into one ({rows_named(sorted(self._joined))}).",
+                    "If they are separate rows, remove the quotation marks from the file.",
+                )
+            )
+        return grid
+
+    def aligned(self, names: list[str], grid: Grid) -> list[str]:
+        """A row of another length than the header may have its values under the wrong names."""
+        width = len(names) or int(np.bincount(grid.lengths).argmax())
+        beyond = [is_filled(column) for column in grid.columns[width:]]
+        if any(filled.any() for filled in beyond):
+            if not self._has_row_names(width, grid):
+                rows = grid.rows[np.any(beyond, axis=0)]
+                raise InputError(
+                    f"{self.source.name} has more values than its {width} columns in {rows_named(rows)}. "
+                    "Check the delimiter and the header row. If a value itself contains the delimiter, "
+                    "put it in quotation marks in the file.",
+                    "ragged_rows",
+                )
+            self.notices.append(
+                notice(
+                    "row_names",
+                    "note" if self.utf8.startswith(b'"') else "concern",
+                    "Each row has one more value than there are names, so the first is taken for a row label.",
+                    "Check that each name stands above the right values.",
+                )
+            )
+            return ["", *names]
+        named = max((position for position, name in enumerate(names, 1) if name), default=width)
+        if len(short := grid.rows[grid.lengths < named]):
+            self.notices.append(
+                notice(
+                    "short_rows",
+                    "concern" if self.delimiter == " " else "note",
+                    f"There are fewer values than columns in {rows_named(short)}. The last columns are read as missing there.",
+                    "Check that no value was skipped, which would put the later ones in the wrong columns.",
+                )
+            )
+        return super().aligned(names, grid)
+
+    def _decoded(self) -> bytes:
+        content = self.source.content
+        encoding = self.given.encoding or ("utf-8" if content.isascii() else None)
+        encoding = (
+            encoding
+            or chardet.detect(
+                content,
+                encoding_era=chardet.EncodingEra.MODERN_WEB,
+                prefer_superset=True,
+                max_bytes=len(content),
+            )["encoding"]
+        )
+        if encoding is None:
+            raise self._not_a_table()
+        try:
+            self.settle(encoding=codecs.lookup(encoding).name)
+            utf8 = content.decode(encoding).encode()
+        except (LookupError, ValueError):
+            raise InputError(
+                f"{self.source.name} cannot be read in the encoding {encoding}. Choose another encoding, "
+                "or save the file as “CSV UTF-8”.",
+                "wrong_encoding",
+            ) from None
+        if not (self.given.encoding or encoding.lower().startswith("utf")):
+            text = f"{self.source.name} does not say how its letters are encoded. It is read as {encoding}."
+            step = "If accents or other letters look wrong, choose another encoding."
+            self.notices.append(notice("encoding_guessed", "note", text, step))
+        return utf8.removeprefix(codecs.BOM_UTF8).replace(b"\0", b"")
+
+    def _stream(self) -> io.TextIOWrapper:
+        return io.TextIOWrapper(io.BytesIO(self.utf8), "utf-8", newline="")
+
+    def _split(self, lines: Iterator[str], strict: bool = False) -> Iterator[list[str]]:
+        return csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True, strict=strict)
+
+    def _proposed_delimiter(self) -> str:
+        if self.source.name == PASTED and b"\t" in self.utf8:
+            return "\t"
+        lines = [
+            line[:500].strip("\r\n") for line in islice(filter(str.strip, self._stream()), _SAMPLE_LINES)
+        ]
+        if lines and (declared := re.match(r'(?i)"?sep=(.)', lines[0])):
+            return declared[1]
+        bare = [re.sub(r'"[^"]*"', "x", line).strip(" ") for line in lines]
+        common = [mark for mark in ",;\t| " if 2 * sum(mark in line for line in bare) > len(bare)]
+        # Spaces fall within many a value and title, and commas within many a number.
+        if len(common) > 1 and any(
+            mark in line for mark in common[:-1] for line in bare if not re.search(r"\d", line)
+        ):
+            common = [mark for mark in common if mark != " "]
+        if (
+            common == [","]
+            and all(re.fullmatch(r"-?[\d.]+(,\d+)?", line) for line in bare[1:])
+            and "," not in bare[0]
+        ):
+            return ";"
+        if len(common) < 2:
+            return "\t" if self.source.name == PASTED and common == [" "] else next(iter(common), ",")
+        import clevercsv
+
+        dialect = self.wait_for(lambda: clevercsv.Sniffer().sniff("\n".join(lines), delimiters=common))
+        return dialect.delimiter if dialect and dialect.delimiter else common[0]
+
+    def _regular_body(self, start: int, lines: int) -> Grid | None:
+        """Arrow is several times as fast, but only for one row on each line and all of one length."""
+        width = max(map(len, self.head.rows[start:]), default=0)
+        if width < 2 or self.delimiter == " " or not self.delimiter.isascii():
+            return None
+        if f'{self.delimiter} "'.encode() in self.utf8 or any(
+            "\n" in cell for row in self.head.rows for cell in row
+        ):
+            return None
+        names = list(map(str, range(width)))
+        batches, rows = [], 0
+        try:
+            for batch in pyarrow.csv.open_csv(
+                pa.BufferReader(self.utf8),
+                pyarrow.csv.ReadOptions(column_names=names, skip_rows=start, block_size=1 << 22),
+                pyarrow.csv.ParseOptions(self.delimiter, ignore_empty_lines=False, newlines_in_values=True),
+                pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+            ):
+                batches.append(batch)
+                rows += len(batch)
+                limits.check_shape(self.source.name, rows, width)
+                self.job.progress(0.1 + 0.8 * min(rows / lines, 1))
+        except pa.ArrowInvalid:
+            return None
+        if not rows or start + rows != lines:
+            return None
+        return Grid(pa.Table.from_batches(batches).columns, start + 1 + np.arange(rows), np.full(rows, width))
+
+    def _check_quotes(self, raw: list[str], row: int) -> None:
+        """A quotation mark that is left open swallows the rows after it."""
+        try:
+            next(self._split((line.rstrip() + "\n" for line in raw), strict=True))
+        except csv.Error:
+            raise self._open_quote(row) from None
+        counts = {line.count(self.delimiter) for line in raw}
+        if len(counts) == 1 and counts != {0}:
+            self._joined.add(row)
+
+    def _has_row_names(self, width: int, grid: Grid) -> bool:
+        """R writes a label before each row, and no name above it."""
+        distinct = pc.count_distinct(grid.columns[0]).as_py() == len(grid.rows)
+        return bool(self.options.header_row and distinct and (grid.lengths == width + 1).all())
+
+    def _open_quote(self, row: int) -> InputError:
+        return InputError(
+            f"In row {row} of {self.source.name}, a quotation mark opens a value and nothing closes it. "
+            "Remove or close it in the file, or check the delimiter.",
+            "open_quote",
+        )
+
+    def _not_a_table(self) -> InputError:
+        return InputError(
+            f"{self.source.name} is not a table of a kind that Logitcheck reads. Open it in the program "
+            "that made it, or in a spreadsheet, and save it as CSV or as an Excel workbook.",
+            "unknown_format",
+        )

@@ -1,0 +1,100 @@
+"""Excel and OpenDocument workbooks."""
+
+import io
+import re
+import zipfile
+from collections.abc import Iterator
+from functools import cache
+
+import python_calamine as calamine
+
+from logitcheck.analysis.data import limits
+from logitcheck.analysis.data.extent import Extent, sheet_parts, xlsx_extent
+from logitcheck.analysis.data.grid import GridReader
+from logitcheck.analysis.data.numerals import AMBIGUOUS
+from logitcheck.analysis.errors import InputError
+from logitcheck.analysis.formats import label
+
+_AMBIGUOUS = re.compile(AMBIGUOUS)
+
+
+class WorkbookReader(GridReader):
+    def propose(self) -> None:
+        with self.parsing("a workbook"):
+            self._open()
+            sheets = [
+                sheet for sheet in self.book.sheets_metadata if sheet.typ == calamine.SheetTypeEnum.WorkSheet
+            ]
+            hidden = {sheet.name for sheet in sheets if sheet.visible != calamine.SheetVisibleEnum.Visible}
+            self.tables = tuple(sorted((sheet.name for sheet in sheets), key=hidden.__contains__))
+            if not self.tables:
+                raise self.no_rows()
+            extent = cache(self._extent)
+            name = self.choose_table("sheet", lambda name: 0 if name in hidden else extent(name).size)
+            extent(name).check(f"The sheet “{name}” of {self.source.name}")
+            self.job.progress(0.2)
+            self.sheet = self._sheet(name)
+        self.propose_layout()
+
+    def lines(self) -> Iterator[list[str]]:
+        if self.sheet.start is None:
+            return
+        # A cell merged down several rows shows its value in all of them, but stores it in the first.
+        merges = {} if self.is_ods else self._merges()
+        previous: list[str] = []
+        for position, cells in enumerate(self.sheet.iter_rows(preserve_errors=True)):
+            row = [cell if type(cell) is str else _text(cell) for cell in cells]
+            for column in merges.get(position, ()):
+                row[column] = row[column] or previous[column]
+            if position % 1000 == 999:
+                self.job.progress(0.4 + 0.5 * position / (self.sheet.start[0] + self.sheet.height))
+            yield row
+            previous = row
+
+    def _merges(self) -> dict[int, list[int]]:
+        """For each row of data, the columns whose cell continues the one above."""
+        assert self.sheet.start and self.sheet.end
+        first = self.options.header_row
+        merges: dict[int, list[int]] = {}
+        for (top, left), (bottom, _) in self.sheet.merged_cell_ranges if first else ():
+            if top >= (first or 0) and self.sheet.start[1] <= left <= self.sheet.end[1]:
+                for row in range(top + 1, min(bottom, self.sheet.end[0]) + 1):
+                    merges.setdefault(row, []).append(left - self.sheet.start[1])
+        return merges
+
+    def _open(self) -> None:
+        self.parts: dict[str, str] = {}
+        self.is_ods = False
+        if self.source.content.startswith(b"PK"):
+            self.archive = zipfile.ZipFile(io.BytesIO(self.source.content))
+            limits.check_expanded(self.source.name, sum(part.file_size for part in self.archive.infolist()))
+            self.is_ods = "content.xml" in self.archive.namelist()
+            self.parts = {} if self.is_ods else sheet_parts(self.archive)
+        try:
+            self.book = self.wait_for(lambda: calamine.load_workbook(io.BytesIO(self.source.content)))
+        except calamine.PasswordError:
+            raise InputError(
+                f"{self.source.name} is protected by a password. Open it in your spreadsheet program "
+                "and save a copy without the password.",
+                "password",
+            ) from None
+
+    def _sheet(self, name: str) -> calamine.CalamineSheet:
+        return self.wait_for(lambda: self.book.get_sheet_by_name(name, load_merged_cells=not self.is_ods))
+
+    def _extent(self, name: str) -> Extent:
+        if self.parts:
+            return xlsx_extent(self.archive, self.parts[name], self.job)
+        sheet = self._sheet(name)  # the other formats are in memory from the moment they open
+        last_row, last_column = sheet.end or (-1, -1)
+        return Extent(last_row + 1, last_column + 1, sheet.height * sheet.width)
+
+
+def _text(cell: object) -> str:
+    if type(cell) is float:
+        text = str(int(cell)) if cell.is_integer() and abs(cell) < 1e18 else repr(cell)
+        # A stored 1.234 is no thousand, whatever decimal mark the text cells use.
+        return text + "0" if text[-4:-3] == "." and _AMBIGUOUS.match(text) else text
+    if isinstance(cell, bool):
+        return label(cell)
+    return cell.value if isinstance(cell, calamine.CellError) else str(cell)
