@@ -1,20 +1,22 @@
 """Charts as matplotlib figures and as image files."""
 
+import logging
 import warnings
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 from functools import cache
 from io import BytesIO
 from typing import Any, Literal
 
 import matplotlib
 from matplotlib.figure import Figure
-from matplotlib.font_manager import fontManager
+from matplotlib.font_manager import FontProperties, findfont, fontManager
 from matplotlib.transforms import Bbox, ScaledTranslation
 
 from logitcheck.analysis.results import Bars, Boxes, Chart, Curves, Forest, Plot
 from logitcheck.report import fonts, frames, plots
 from logitcheck.report.page import TEXT_WIDTH
-from logitcheck.report.panel import DARK, LIGHT, POINTS, Frame, Palette, Panel
+from logitcheck.report.panel import DARK, LIGHT, POINTS, Palette, Panel
 from logitcheck.report.text import printable
 
 ImageKind = Literal["svg", "pdf", "png"]
@@ -28,57 +30,65 @@ _METADATA: dict[ImageKind, dict[str, None]] = {
 
 def draw(chart: Chart, figure: Figure, dark: bool = False) -> None:
     """Fills the figure. Labels wrap to its present width, so draw again after a large change of size."""
-    palette = DARK if dark else LIGHT
-    chart = printable(chart)
-    grid = _grid(chart, figure.get_figwidth())
-    total, columns = _height(grid), len(grid[0]) if grid else 1
-    remaining, top = iter(chart.plots), 1.0
+    _fill(figure, frames.grid(printable(chart).plots, figure.get_figwidth()), DARK if dark else LIGHT)
+
+
+def size(chart: Chart, width: float = TEXT_WIDTH) -> tuple[float, float]:
+    """Width and height in inches."""
+    return width, _height(frames.grid(printable(chart).plots, width))
+
+
+def image(chart: Chart, kind: ImageKind) -> bytes:
+    figure = Figure(size(chart))
+    draw(chart, figure)
+    return encoded(figure, kind)
+
+
+def strips(chart: Chart, width: float) -> list[Figure]:
+    """The chart as short figures, between which a page may break."""
+    rows = frames.grid(printable(chart).plots, width, split=True)
+    return [_fill(Figure((width, _height([row]))), [row], LIGHT) for row in rows]
+
+
+def encoded(figure: Figure, kind: ImageKind) -> bytes:
+    file = BytesIO()
+    with printing():
+        figure.savefig(file, format=kind, dpi=300, metadata=_METADATA[kind])
+    return file.getvalue()
+
+
+@contextmanager
+def printing() -> Iterator[None]:
+    with _style(LIGHT), warnings.catch_warnings():
+        # A script that no installed font has shows as boxes, which says the same.
+        warnings.filterwarnings("ignore", "Glyph .* missing from font")
+        yield
+
+
+@cache
+def font_files(weight: int | str) -> list[str]:
+    """In the order in which they are searched for a character."""
+    return [findfont(FontProperties([family], weight=weight)) for family in _families()]
+
+
+def _fill(figure: Figure, grid: frames.Grid, palette: Palette) -> Figure:
+    top = 1.0
     with _style(palette):
         figure.clear()
         figure.set_layout_engine("none")
         figure.set_facecolor(palette.paper)
         for row in grid:
-            share = row[0].outer_height / total
-            for column, frame in enumerate(row):
-                cell = Bbox.from_bounds(column / columns, top - share, 1 / columns, share)
-                _plot(next(remaining), Panel(figure, cell, frame, palette))
+            share = _height([row]) / _height(grid)
+            for column, (plot, frame) in enumerate(row):
+                across = frame.width / figure.get_figwidth()
+                cell = Bbox.from_bounds(column * across, top - share, across, share)
+                _plot(plot, Panel(figure, cell, frame, palette))
             top -= share
+    return figure
 
 
-def size(chart: Chart, width: float = TEXT_WIDTH) -> tuple[float, float]:
-    """Width and height in inches."""
-    return width, _height(_grid(printable(chart), width))
-
-
-def image(chart: Chart, kind: ImageKind, width: float = TEXT_WIDTH) -> bytes:
-    figure, file = Figure(size(chart, width)), BytesIO()
-    draw(chart, figure)
-    with _style(LIGHT), warnings.catch_warnings():
-        # A script that no installed font has shows as boxes, which says the same.
-        warnings.filterwarnings("ignore", "Glyph .* missing from font")
-        figure.savefig(file, format=kind, dpi=300, metadata=_METADATA[kind])
-    return file.getvalue()
-
-
-def _grid(chart: Chart, width: float) -> list[list[Frame]]:
-    count = len(chart.plots)
-    names = [
-        name for plot in chart.plots if isinstance(plot, Forest | Bars) for name in frames.row_names(plot)
-    ]
-    most = (1 if max(map(fonts.width, names)) > 14 else 2) if names else 3 if width > 6 else 2
-    columns = min(2 if count == 4 else count, most) or 1
-    flat = [frames.frame(plot, width / columns) for plot in chart.plots]
-    grid = [flat[start : start + columns] for start in range(0, count, columns)]
-    for row in grid:
-        # Neighbours share their top and bottom edges.
-        shared = [max(getattr(frame, side) for frame in row) for side in ("top", "height", "bottom")]
-        for frame in row:
-            frame.top, frame.height, frame.bottom = shared
-    return grid
-
-
-def _height(grid: list[list[Frame]]) -> float:
-    return sum(row[0].outer_height for row in grid) or 0.5
+def _height(grid: frames.Grid) -> float:
+    return sum(row[0][1].outer_height for row in grid) or 0.5
 
 
 def _plot(plot: Plot, panel: Panel) -> None:
@@ -116,10 +126,6 @@ def _style(palette: Palette) -> AbstractContextManager[None]:
         "axes.linewidth": 0.6,
         "axes.spines.top": False,
         "axes.spines.right": False,
-        "axes.grid": True,
-        "grid.color": palette.grid,
-        "grid.linewidth": 0.5,
-        "hatch.linewidth": 0.5,
         "legend.frameon": False,
         "legend.borderpad": 0,
         "legend.borderaxespad": 0,
@@ -127,15 +133,9 @@ def _style(palette: Palette) -> AbstractContextManager[None]:
         "legend.handletextpad": 0.5,
         "legend.columnspacing": 1.1,
         "savefig.bbox": None,
-        "svg.fonttype": "path",  # WeasyPrint reverses live Arabic and Hebrew text
+        "svg.fonttype": "path",  # whoever opens the file may lack the font
         "svg.hashsalt": "logitcheck",
     }
-    for axis in "xy":
-        settings |= {
-            f"{axis}tick.major.size": 0,
-            f"{axis}tick.major.pad": 4,
-            f"{axis}tick.color": palette.ink,
-        }
     return matplotlib.rc_context(settings)
 
 
@@ -143,5 +143,7 @@ def _style(palette: Palette) -> AbstractContextManager[None]:
 def _families() -> list[str]:
     for file in fonts.FILES.values():
         fontManager.addfont(file)
+    # Fallbacks lack the semibold weight, and their nearest will do without a remark on the terminal.
+    logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
     installed = {font.name for font in fontManager.ttflist}
     return [fonts.FAMILY, *(family for family in fonts.FALLBACKS if family in installed)]

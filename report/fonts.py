@@ -4,6 +4,8 @@ from functools import cache
 from pathlib import Path
 from unicodedata import combining, east_asian_width
 
+from matplotlib.ft2font import FT2Font, LoadFlags
+
 FOLDER = Path(__file__).parents[1] / "resources" / "fonts"
 FAMILY = "Source Sans 3"
 FILES = {400: FOLDER / "SourceSans3-Regular.ttf", 600: FOLDER / "SourceSans3-Semibold.ttf"}  # by weight
@@ -48,15 +50,12 @@ def _fitting(text: str, ems: float) -> int:
 def _advance(character: str) -> float:
     if combining(character):
         return 0
-    return _advances().get(ord(character), 1 if east_asian_width(character) in "WF" else 0.65)
+    font = _regular()
+    if glyph := font.get_char_index(ord(character)):
+        return font.load_glyph(glyph, LoadFlags.NO_SCALE).horiAdvance / font.units_per_EM
+    return 1 if east_asian_width(character) in "WF" else 0.65
 
 
 @cache
-def _advances() -> dict[int, float]:
-    from matplotlib.ft2font import FT2Font, LoadFlags  # slow to import, and copying a table needs none
-
-    font = FT2Font(str(FILES[400]))
-    return {
-        code: font.load_glyph(glyph, LoadFlags.NO_SCALE).linearHoriAdvance / font.units_per_EM
-        for code, glyph in font.get_charmap().items()
-    }
+def _regular() -> FT2Font:
+    return FT2Font(str(FILES[400]))

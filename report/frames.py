@@ -3,28 +3,63 @@
 import math
 
 import numpy as np
+from msgspec.structs import replace
 
 from logitcheck.analysis.results import Bars, Boxes, Curves, Forest, Plot, Series
 from logitcheck.report import fonts
 from logitcheck.report.panel import EM, LINE, Frame, depth, upright_label
-from logitcheck.report.scales import scale
+from logitcheck.report.scales import limits, scale
 
+Grid = list[list[tuple[Plot, Frame]]]
+# A strip that misses the foot of a page leaves its own height empty there, so strips are kept short.
+MOST_ROWS = 12
 KEY = 3.6  # ems of a legend entry's symbol and spacing
 SIDE_LEGEND = 1.7  # the width kept for a legend beside a plot
 WIDE = 4.6  # from here up there is room for it
 
 
-def frame(plot: Plot, width: float) -> Frame:
+def grid(plots: list[Plot], width: float, split: bool = False) -> Grid:
+    """Split cuts a plot of many rows into several short ones on the same scale."""
+    listings = [row_names(plot) for plot in plots if isinstance(plot, Forest | Bars)]
+    widest = max((fonts.width(name) for names in listings for name in names), default=0)
+    most = 3 if width > 6 and not listings else 2 if width > 4 and widest <= 13 else 1
+    if split and any(len(names) > MOST_ROWS for names in listings):
+        plots, most = [piece for plot in plots for piece in _pieces(plot)], 1
+    columns = min(2 if len(plots) == 4 else len(plots), most) or 1
+    flat = [(plot, _frame(plot, width / columns, widest)) for plot in plots]
+    found = [flat[start : start + columns] for start in range(0, len(flat), columns)]
+    for row in found:
+        # Neighbours share their top and bottom edges.
+        shared = [max(getattr(frame, side) for _, frame in row) for side in ("top", "height", "bottom")]
+        for _, frame in row:
+            frame.top, frame.height, frame.bottom = shared
+    return found
+
+
+def _pieces(plot: Plot) -> list[Plot]:
+    if not isinstance(plot, Forest | Bars) or (count := len(row_names(plot))) <= MOST_ROWS:
+        return [plot]
+    step = math.ceil(count / math.ceil(count / MOST_ROWS))
+    cuts = [slice(start, start + step) for start in range(0, count, step)]
+    plot = replace(plot, axis=replace(plot.axis, limits=limits(plot.axis, values(plot))))
+    if isinstance(plot, Forest):
+        return [replace(plot, estimates=plot.estimates[cut]) for cut in cuts]
+    return [
+        replace(plot, labels=plot.labels[cut], series={name: part[cut] for name, part in plot.series.items()})
+        for cut in cuts
+    ]
+
+
+def _frame(plot: Plot, width: float, widest_name: float) -> Frame:
     found = Frame(width, height=0)
     if isinstance(plot, Forest | Bars):
-        widest = EM * max(map(fonts.width, row_names(plot)), default=0)
-        found.left = min(widest + 0.01, 0.6 * width) + 0.12
+        found.left = min(EM * widest_name + 0.01, 0.62 * width) + 0.12
         found.height = sum(rows(plot, found)[1]) + 0.06
         found.right = 0.22
     else:
         axis = plot.axis if isinstance(plot, Boxes) else plot.y
         found.square = isinstance(plot, Curves) and plot.square
-        found.height = min(0.7 * width, 1.9) if found.square else min(0.55 * width, 1.6)
+        found.height = min(0.7 * width, 1.75) if found.square else min(0.55 * width, 1.5)
         found.aspect = 1 if found.square else 2.4
         ticks = scale(axis, values(plot), found.height / EM, upright=True).labels
         # The spare digit allows for finer ticks on a figure taller than planned.
@@ -38,7 +73,7 @@ def frame(plot: Plot, width: float) -> Frame:
     if isinstance(plot, Boxes):
         found.under = 0.1 + max(map(depth, box_labels(plot, found)), default=0)
     else:
-        found.under = 0.22 + depth(
+        found.under = 0.24 + depth(
             fonts.wrapped((plot.x if isinstance(plot, Curves) else plot.axis).label, found.ems)
         )
     found.top += depth(title(plot, found))
@@ -64,7 +99,7 @@ def legend_names(plot: Plot) -> list[str]:
 
 def legend(plot: Plot, room: Frame) -> tuple[list[str], int]:
     """Its wrapped labels, and the most columns that they fit in."""
-    ems = (room.right - 0.1) / EM if room.side_legend else room.ems + 1
+    ems = (room.right - 0.1) / EM if room.side_legend else room.ems
     labels = [fonts.wrapped(name, ems - KEY) for name in legend_names(plot)]
     widths = np.array([fonts.width(label) + KEY for label in labels])
     for columns in range(1 if room.side_legend else len(labels), 1, -1):
@@ -83,7 +118,7 @@ def row_names(plot: Forest | Bars) -> list[str]:
 
 
 def row_height(plot: Forest | Bars) -> float:
-    return max(0.17, 0.11 * len(plot.series)) if isinstance(plot, Bars) else 0.17
+    return max(0.155, 0.11 * len(plot.series)) if isinstance(plot, Bars) else 0.155
 
 
 def rows(plot: Forest | Bars, room: Frame) -> tuple[list[str], list[float]]:

@@ -1,17 +1,9 @@
-"""Which blocks share a line of the page, and where a tall chart may break."""
-
-import math
-
-from msgspec.structs import replace
+"""Which blocks share a line of the page."""
 
 from logitcheck.analysis.results import Bars, Block, Chart, Forest, Table, Text
 from logitcheck.report import fonts, frames, tables
 from logitcheck.report.outline import Item
 from logitcheck.report.page import HALF_WIDTH
-from logitcheck.report.scales import limits
-
-# A piece that misses the foot of a page leaves its own height empty there, so pieces are kept short.
-MOST_ROWS = 16
 
 
 def lines(items: list[Item]) -> list[list[Item]]:
@@ -30,34 +22,6 @@ def lines(items: list[Item]) -> list[list[Item]]:
                 found[index : index + 2] = [pair, []]
         found = [line for line in found if line]
     return found
-
-
-def pieces(chart: Chart) -> list[Chart]:
-    """A chart of many rows as several short ones on the same scale."""
-    if not any(
-        isinstance(plot, Forest | Bars) and len(frames.row_names(plot)) > MOST_ROWS for plot in chart.plots
-    ):
-        return [chart]
-    return [
-        replace(chart, plots=[piece])
-        for plot in chart.plots
-        for piece in (_split(plot) if isinstance(plot, Forest | Bars) else [plot])
-    ]
-
-
-def _split(plot: Forest | Bars) -> list[Forest | Bars]:
-    rows = len(frames.row_names(plot)) or 1
-    step = math.ceil(rows / math.ceil(rows / MOST_ROWS))
-    plot = replace(plot, axis=replace(plot.axis, limits=limits(plot.axis, frames.values(plot))))
-    cuts = [slice(start, start + step) for start in range(0, rows, step)]
-    if isinstance(plot, Forest):
-        return [replace(plot, estimates=plot.estimates[cut]) for cut in cuts]
-    return [
-        replace(
-            plot, labels=plot.labels[cut], series={name: values[cut] for name, values in plot.series.items()}
-        )
-        for cut in cuts
-    ]
 
 
 def _small(block: Block) -> bool:

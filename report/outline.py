@@ -18,6 +18,7 @@ class Item(NamedTuple):
 
 
 class Part(NamedTuple):
+    anchor: str
     number: str  # empty for the summary and the appendix
     title: str
     items: list[Item]
@@ -34,6 +35,10 @@ class Outline(NamedTuple):
     notes: str
     parts: list[Part]  # the summary first
 
+    @property
+    def running_head(self) -> str:
+        return self.title if len(self.title) <= 70 else f"{self.title[:68].rstrip()}…"
+
 
 def outline(results: Results) -> Outline:
     counters = {Table: count(1), Chart: count(1)}
@@ -47,8 +52,8 @@ def outline(results: Results) -> Outline:
 
     numbers = ["", *(str(number + 1) for number in range(len(results.sections))), ""]
     parts = [
-        Part(number, section.title, [item(block) for block in section.blocks])
-        for number, section in zip(numbers, printable(results.parts), strict=True)
+        Part(f"part_{index}", number, section.title, [item(block) for block in section.blocks])
+        for index, (number, section) in enumerate(zip(numbers, printable(results.parts), strict=True))
     ]
     report, day = results.study.report, date.fromisoformat(results.date[:10])
     byline = [report.author, report.organisation, f"{day.day} {_MONTHS.split()[day.month - 1]} {day.year}"]

@@ -3,6 +3,7 @@
 TEXT_WIDTH = 6.7
 HALF_WIDTH = 3.25
 PAPERS = {"A4": (210 / 25.4, 297 / 25.4), "Letter": (8.5, 11.0)}
+INK, MUTED, ACCENT = "1c2530", "566070", "0b5c94"
 # The colour of a verdict's words, and the tint behind its finding.
 VERDICT_COLOURS = {
     "concern": ("a8330b", "fcf0ea"),

@@ -4,14 +4,14 @@ Margins are worked out from the font's widths. That is several times quicker tha
 engines, and tells a chart's height before it is drawn.
 """
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-import matplotlib.axis
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import NullLocator
+from matplotlib.lines import Line2D
 from matplotlib.transforms import Bbox, ScaledTranslation
 
 from logitcheck.analysis.results import Axis
@@ -97,11 +97,12 @@ class Panel:
 
         self.frame, self.palette = frame, palette
         self.width, self.height = inches().size
-        self.axes: Axes = figure.add_axes(place().bounds, facecolor="none", axisbelow=True)
+        self.axes: Axes = figure.add_axes(place().bounds, facecolor="none")
         self.axes.set_axes_locator(place)
         self.axes.set_autoscale_on(False)
-        for axis in self.axes.xaxis, self.axes.yaxis:
-            axis.set_major_locator(NullLocator())
+        # Plain lines and texts are drawn in half the time that matplotlib's ticks take.
+        self.axes.xaxis.set_visible(False)
+        self.axes.yaxis.set_visible(False)
 
     def text(self, text: str, at: tuple[float, float], shift: tuple[float, float], **style: Any) -> None:
         """Placed by a share of the axes, or by the transform in the style, then shifted in inches."""
@@ -109,17 +110,29 @@ class Panel:
             offset = ScaledTranslation(*shift, self.axes.figure.dpi_scale_trans)
             self.axes.text(*at, text, transform=style.pop("transform", self.axes.transAxes) + offset, **style)
 
+    def under(self, text: str, x: float) -> None:
+        self.text(text, (x, 0), (0, -0.05), transform=self.axes.get_xaxis_transform(), ha="center", va="top")
+
+    def beside(self, text: str, y: float) -> None:
+        self.text(
+            text, (0, y), (-0.06, 0), transform=self.axes.get_yaxis_transform(), ha="right", va="center"
+        )
+
     def rule_x(self, axis: Axis, values: Iterable[float | None]) -> Scale:
         found = scale(axis, values, self.width / EM, upright=False)
         self.axes.set(xscale=_kind(axis), xlim=found[:2])
-        _tick(self.axes.xaxis, found)
-        self.text(fonts.wrapped(axis.label, self.frame.ems), (0.5, 0), (0, -0.2), ha="center", va="top")
+        self._grid(found.ticks, upright=True)
+        for tick, label in zip(found.ticks, found.labels, strict=True):
+            self.under(label, tick)
+        self.text(fonts.wrapped(axis.label, self.frame.ems), (0.5, 0), (0, -0.19), ha="center", va="top")
         return found
 
     def rule_y(self, axis: Axis, values: Iterable[float | None]) -> Scale:
         found = scale(axis, values, self.height / EM, upright=True)
         self.axes.set(yscale=_kind(axis), ylim=found[:2])
-        _tick(self.axes.yaxis, found)
+        self._grid(found.ticks, upright=False)
+        for tick, label in zip(found.ticks, found.labels, strict=True):
+            self.beside(label, tick)
         clear = EM * max(map(fonts.width, found.labels), default=0) + 0.11
         self.text(
             upright_label(axis, self.frame.height),
@@ -132,6 +145,12 @@ class Panel:
         )
         return found
 
+    def _grid(self, ticks: list[float], upright: bool) -> None:
+        along, across = [tick for tick in ticks for _ in range(3)], [0, 1, math.nan] * len(ticks)
+        points = (along, across) if upright else (across, along)
+        transform = self.axes.get_xaxis_transform() if upright else self.axes.get_yaxis_transform()
+        self.axes.add_artist(Line2D(*points, transform=transform, color=self.palette.grid, lw=0.5, zorder=0))
+
 
 def upright_label(axis: Axis, height: float) -> str:
     return fonts.wrapped(axis.label, (height + 0.15) / EM)
@@ -143,8 +162,3 @@ def depth(text: str) -> float:
 
 def _kind(axis: Axis) -> str:
     return "log" if axis.scale == "log" else "linear"
-
-
-def _tick(ruler: matplotlib.axis.Axis, found: Scale) -> None:
-    ruler.set_minor_locator(NullLocator())
-    ruler.set_ticks(found.ticks, found.labels)

@@ -3,32 +3,57 @@
 import sys
 from contextlib import redirect_stdout
 from io import StringIO
+from pathlib import Path
+
+from matplotlib.figure import Figure
 
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.results import Results
-from logitcheck.report import web
+from logitcheck.report import fonts, web
+from logitcheck.report.vectors import Drawing
 
 _GETTING_PANGO = {
     "darwin": "Install it with Homebrew (brew install pango)",
     "win32": "Install MSYS2 and run “pacman -S mingw-w64-x86_64-pango” in its shell",
-}
-_ON_LINUX = (
-    "Install it (on Debian or Ubuntu: sudo apt install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0)"
-)
+}.get(sys.platform, "Install it (sudo apt install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0)")
+
+try:
+    with redirect_stdout(StringIO()):  # where it prints advice of its own
+        from weasyprint import HTML
+        from weasyprint.text.fonts import FontConfiguration
+        from weasyprint.urls import URLFetcher, URLFetcherResponse
+except OSError as error:
+    raise InputError(
+        f"Writing a PDF needs the Pango library, which was not found. {_GETTING_PANGO}, "
+        "or export as Word or HTML, which hold the same report and can be printed to PDF.",
+        "pango",
+    ) from error
+
+
+class Fetcher(URLFetcher):
+    """Allows embedded data and the bundled fonts, and nothing else on the disk or the network."""
+
+    def __init__(self) -> None:
+        super().__init__(allowed_protocols={"data"}, fail_on_errors=True)
+
+    def fetch(self, url: str, headers: dict[str, str] | None = None) -> URLFetcherResponse:
+        for file in fonts.FILES.values():
+            if url == _font_url(file):
+                return URLFetcherResponse(url, file.read_bytes())
+        return super().fetch(url, headers)
 
 
 def write(results: Results) -> bytes:
-    try:
-        with redirect_stdout(StringIO()):  # where it prints advice of its own
-            import weasyprint
-    except OSError as error:
-        raise InputError(
-            f"Writing a PDF needs the Pango library, which was not found. {_GETTING_PANGO.get(sys.platform, _ON_LINUX)}, "
-            "or export as Word or HTML, which hold the same report and can be printed to PDF.",
-            "pango",
-        ) from error
-    # Everything is embedded, so the renderer is allowed neither the disk nor the network.
-    fetcher = weasyprint.urls.URLFetcher(allowed_protocols={"data"}, fail_on_errors=True)
-    return weasyprint.HTML(string=web.html(results, screen=False), url_fetcher=fetcher).write_pdf(
-        pdf_variant="pdf/ua-1", font_config=weasyprint.text.fonts.FontConfiguration()
-    )
+    images: dict[str, Drawing] = {}
+
+    def figure_url(figure: Figure) -> str:
+        url = f"figure:{len(images)}"
+        images[url] = Drawing(figure)
+        return url
+
+    page = HTML(string=web.html(results, _font_url, figure_url, screen=False), url_fetcher=Fetcher())
+    return page.write_pdf(pdf_variant="pdf/ua-1", font_config=FontConfiguration(), cache=images)
+
+
+def _font_url(file: Path) -> str:
+    return f"font:{file.name}"

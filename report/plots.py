@@ -16,9 +16,7 @@ Keys = list[tuple[str, tuple[Artist, ...]]]
 DASHES = ("-", (0, (4, 1.5)), (0, (5, 1.2, 1, 1.2)), (0, (1, 1.2)), (0, (8, 2)))
 REFERENCE_DASHES = ((0, (4, 2.5)), (0, (1, 1.8)), (0, (6, 2, 1, 2)))
 MARKERS = "os^Dv"
-HATCHES = ("", "//////", "......", "xxxxx")
-# More points than this are embedded as a picture, since each costs the page layout a fraction of a millisecond.
-MOST_VECTOR_POINTS = 150
+CROWD = 150  # more points than this are drawn small and faint
 
 
 def boxes(plot: Boxes, panel: Panel) -> Keys:
@@ -35,9 +33,7 @@ def boxes(plot: Boxes, panel: Panel) -> Keys:
             [left, right], lower, upper, facecolor=to_rgba(colour, 0.25), edgecolor=colour, lw=0.9
         )
         axes.hlines(median, left, right, palette.ink, lw=1.5)
-        panel.text(
-            labels[place], (place, 0), (0, -0.06), transform=axes.get_xaxis_transform(), ha="center", va="top"
-        )
+        panel.under(labels[place], place)
     return _mark(plot.mark, panel, upright=False)
 
 
@@ -88,8 +84,6 @@ def bars(plot: Bars, panel: Panel) -> Keys:
             [length if math.isfinite(length) else 0 for length in lengths],
             thickness,
             color=panel.palette.colour(index),
-            hatch=HATCHES[index % len(HATCHES)] or None,
-            edgecolor=panel.palette.paper,
             lw=0,
         )
         keys.append((label, tuple(drawn.patches[:1])))
@@ -124,11 +118,10 @@ def _mark(mark: Mark | None, panel: Panel, upright: bool) -> Keys:
 def _series(series: Series, panel: Panel, hue: int, turn: int) -> tuple[Artist, ...]:
     axes, x, y = panel.axes, series.x, series.y
     colour = panel.palette.muted if series.style == "reference" else panel.palette.colour(hue)
-    many = len(x) > MOST_VECTOR_POINTS
     drawn: list[Artist] = []
     if series.low is not None and series.high is not None:
         if series.style == "points":
-            axes.vlines(x, series.low, series.high, colour, lw=0.8, rasterized=many)
+            axes.vlines(x, series.low, series.high, colour, lw=0.8)
         else:
             drawn.append(axes.fill_between(x, series.low, series.high, color=colour, alpha=0.16, lw=0))
     match series.style:
@@ -137,7 +130,7 @@ def _series(series: Series, panel: Panel, hue: int, turn: int) -> tuple[Artist, 
         case "reference":
             drawn += axes.plot(x, y, color=colour, lw=0.8, ls=REFERENCE_DASHES[turn % len(REFERENCE_DASHES)])
         case "points":
-            look = {"ms": 2.4, "alpha": 0.5, "rasterized": True} if many else {"ms": 3.8}
+            look = {"ms": 2.4, "alpha": 0.5} if len(x) > CROWD else {"ms": 3.8}
             drawn += axes.plot(x, y, MARKERS[turn % len(MARKERS)], color=colour, mew=0, zorder=2.7, **look)
         case "histogram" if y:
             # The first is filled and the others are outlined, so that they show through each other in grey too.

@@ -32,6 +32,11 @@ class Typeset:
     natural: float  # the width at which no cell would wrap
     points: float
 
+    @property
+    def short(self) -> bool:
+        """Too short to be worth breaking across pages."""
+        return len(self.rows) <= 6
+
 
 def typeset(table: Table, inches: float = TEXT_WIDTH, generous: float = 1.03) -> Typeset:
     """Generous allows for a face wider than the bundled one."""

@@ -1,0 +1,167 @@
+"""The report as a Word document, with named styles and tables that can be edited."""
+
+from datetime import datetime
+from io import BytesIO
+from typing import Any
+
+import docx
+from docx.document import Document
+from docx.enum.style import WD_STYLE_TYPE
+from docx.enum.text import WD_ALIGN_PARAGRAPH
+from docx.oxml import parse_xml
+from docx.oxml.ns import qn
+from docx.shared import Inches, Pt, RGBColor
+from docx.text.paragraph import Paragraph
+
+from logitcheck.analysis.results import VERDICT_WORDS, Chart, Finding, Results, Table, Text
+from logitcheck.report import charts, page, tables
+from logitcheck.report.logo import read_logo
+from logitcheck.report.outline import GUIDE, NEXT_STEP, Item, Outline, Part, outline
+from logitcheck.report.templating import TEMPLATES
+
+# The bundled face would be missing wherever the file is opened. This one comes with Word and is as wide.
+FONT = "Calibri"
+# Points of type, colour, and points of space before and after.
+_STYLES = {
+    "Normal": (10, page.INK, 0, 5),
+    "Title": (22, page.INK, 0, 4),
+    "Subtitle": (11, page.MUTED, 0, 10),
+    "Heading 1": (14, page.ACCENT, 14, 4),
+    "Heading 2": (11, page.INK, 9, 3),
+    "TOC Heading": (14, page.ACCENT, 14, 4),
+    "toc 1": (10, page.INK, 0, 1),
+    "Caption": (9.5, page.INK, 8, 3),
+    "Header": (8.5, page.MUTED, 0, 0),
+    "Footer": (8.5, page.MUTED, 0, 0),
+    "Lead": (11, page.INK, 0, 5),
+    "Guide": (9, page.MUTED, 4, 5),
+    "Equation": (10, page.INK, 2, 6),
+    "Cell": (tables.POINTS, page.INK, 1, 1),
+    "Table Note": (8.5, page.MUTED, 3, 6),
+    **dict.fromkeys(VERDICT_WORDS.values(), (10, page.INK, 3, 5)),
+}
+_ROLES = {"lead": "Lead", "body": "Normal", "guide": "Guide", "heading": "Heading 2", "equation": "Equation"}
+
+
+def write(results: Results) -> bytes:
+    report, document = outline(results), docx.Document()
+    _set_styles(document)
+    _set_page(document, report, results)
+    if logo := read_logo(results.study.report.logo):
+        _picture(document, logo.png, logo.width, "Logo").alignment = WD_ALIGN_PARAGRAPH.RIGHT
+    document.add_paragraph(report.title, "Title")
+    document.add_paragraph(report.byline, "Subtitle")
+    if report.notes:
+        document.add_paragraph(report.notes)
+    for number, part in enumerate(report.parts):
+        if number == 1:
+            _contents(document, report.parts[1:])
+        _extend(document.add_paragraph(style="Heading 1"), "heading", part, number)
+        for item in part.items:
+            _block(document, item)
+    file = BytesIO()
+    document.save(file)
+    return file.getvalue()
+
+
+def _set_styles(document: Document) -> None:
+    for name, (points, colour, before, after) in _STYLES.items():
+        styles = document.styles
+        style = styles[name] if name in styles else styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
+        style.element._remove_rPr()  # the template's theme fonts would outrank ours
+        style.font.name, style.font.size, style.font.color.rgb = (
+            FONT,
+            Pt(points),
+            RGBColor.from_string(colour),
+        )
+        style.font.bold = "Heading" in name or name == "Title"
+        for verdict, words in VERDICT_WORDS.items():
+            if name == words:
+                style.element.insert(-1, _xml("panel", *page.VERDICT_COLOURS[verdict]))
+        spacing = style.paragraph_format
+        spacing.space_before, spacing.space_after, spacing.line_spacing = Pt(before), Pt(after), 1
+        spacing.widow_control = True
+    document.styles["Caption"].paragraph_format.keep_with_next = True
+    # Otherwise Word opens the file in its compatibility mode.
+    for setting in document.settings.element.iter(qn("w:compatSetting")):
+        if setting.get(qn("w:name")) == "compatibilityMode":
+            setting.set(qn("w:val"), "15")
+
+
+def _set_page(document: Document, report: Outline, results: Results) -> None:
+    section, (width, height) = document.sections[0], page.PAPERS[results.study.report.paper]
+    section.page_width, section.page_height = Inches(width), Inches(height)
+    section.left_margin = section.right_margin = Inches((width - page.TEXT_WIDTH) / 2)
+    section.top_margin = section.bottom_margin = Inches(0.85)
+    section.different_first_page_header_footer = True
+    section.header.paragraphs[0].text = report.running_head
+    for footer in section.footer, section.first_page_footer:
+        footer.paragraphs[0].text, footer.paragraphs[0].alignment = "Page ", WD_ALIGN_PARAGRAPH.RIGHT
+        _extend(footer.paragraphs[0], "field", "PAGE", 1)
+    about = document.core_properties
+    about.title, about.author, about.comments = report.title[:255], report.author[:255], ""
+    about.created = about.modified = datetime.fromisoformat(results.date)
+
+
+def _contents(document: Document, parts: list[Part]) -> None:
+    document.add_paragraph("Contents", "TOC Heading")
+    for part in parts:
+        _extend(document.add_paragraph(style="toc 1"), "entry", part, part is parts[0], part is parts[-1])
+
+
+def _block(document: Document, item: Item) -> None:
+    match block := item.block:
+        case Text():
+            paragraph = document.add_paragraph(style=_ROLES[block.role])
+            if block.role == "guide":
+                paragraph.add_run(f"{GUIDE}. ").bold = True
+            paragraph.add_run(block.text)
+        case Finding():
+            paragraph = document.add_paragraph(style=VERDICT_WORDS[block.verdict])
+            verdict = paragraph.add_run(f"{VERDICT_WORDS[block.verdict]}. ")
+            verdict.bold, verdict.font.color.rgb = (
+                True,
+                RGBColor.from_string(page.VERDICT_COLOURS[block.verdict][0]),
+            )
+            paragraph.add_run(block.text)
+            if block.next_step:
+                paragraph.add_run(f"\n{NEXT_STEP}: ").bold = True
+                paragraph.add_run(block.next_step)
+        case Table():
+            _caption(document, item.label, block.title)
+            typeset = tables.typeset(block, generous=1.08)
+            twips = [round(20 * typeset.points * width) for width in typeset.widths]
+            # The note's paragraph also parts the table from whatever follows, so an empty one stays, but thin.
+            note = document.add_paragraph(block.note, "Table Note")
+            note.paragraph_format.line_spacing = None if block.note else Pt(1)
+            note._p.addprevious(_xml("table", block, typeset, twips))
+        case Chart():
+            _caption(document, item.label, block.title)
+            for index, strip in enumerate(charts.strips(block, page.TEXT_WIDTH)):
+                alt = f"{item.label}, continued" if index else block.alt
+                _picture(document, charts.encoded(strip, "png"), page.TEXT_WIDTH, alt)
+
+
+def _caption(document: Document, label: str, title: str) -> None:
+    """Numbered by a field, so that Word renumbers and cross-refers to it in a paper."""
+    noun, number = label.split()
+    paragraph = document.add_paragraph(f"{noun} ", "Caption")
+    _extend(paragraph, "field", f"SEQ {noun} \\* ARABIC", number)
+    paragraph.add_run(". ")
+    for run in paragraph.runs:
+        run.bold = True
+    paragraph.add_run(title)
+
+
+def _picture(document: Document, png: bytes, inches: float, alt: str) -> Paragraph:
+    paragraph = document.add_paragraph()
+    paragraph.add_run().add_picture(BytesIO(png), Inches(inches))._inline.docPr.set("descr", alt)
+    return paragraph
+
+
+def _xml(macro: str, *arguments: object) -> Any:
+    return parse_xml(str(getattr(TEMPLATES.get_template("word.xml").module, macro)(*arguments)))
+
+
+def _extend(paragraph: Paragraph, macro: str, *arguments: object) -> None:
+    paragraph._p.extend(list(_xml(macro, *arguments)))

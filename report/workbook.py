@@ -1,0 +1,114 @@
+"""Every table on a sheet of its own, unrounded, after a sheet of the report's sentences."""
+
+import math
+import re
+from functools import cache
+from io import BytesIO
+from typing import Any
+
+from xlsxwriter import Workbook
+
+from logitcheck.analysis.formats import Kind, cell
+from logitcheck.analysis.results import VERDICT_WORDS, Chart, Finding, Results, Table, Text
+from logitcheck.report import page, tables
+from logitcheck.report.outline import GUIDE, NEXT_STEP, Item, Outline, outline
+
+
+def write(results: Results) -> bytes:
+    report, file = outline(results), BytesIO()
+    with Workbook(file, {"in_memory": True}) as workbook:
+        workbook.set_properties({"title": report.title, "author": report.author})
+        book = _Book(workbook)
+        book.add_report(report)
+        for part in report.parts:
+            for item in part.items:
+                if isinstance(item.block, Table):
+                    book.add_table(item.block, item.label)
+    return file.getvalue()
+
+
+class _Book:
+    """Text goes in through write_string alone, which never makes a formula or a link of it."""
+
+    def __init__(self, workbook: Any) -> None:
+        self._workbook = workbook
+        self._style = cache(lambda **style: workbook.add_format({"valign": "top", **style}))
+
+    def add_report(self, report: Outline) -> None:
+        sheet = self._workbook.add_worksheet("Report")
+        sheet.hide_gridlines(2)
+        sheet.set_column(0, 0, 18, self._style(bold=True))
+        sheet.set_column(1, 1, 110, self._style(text_wrap=True))
+        sheet.write_string(0, 0, report.title, self._style(bold=True, font_size=16))
+        sheet.write_string(1, 0, report.byline, self._style())
+        sheet.write_string(2, 1, report.notes)
+        row = 3
+        for part in report.parts:
+            sheet.write_string(
+                row, 0, part.heading, self._style(bold=True, font_size=13, font_color=f"#{page.ACCENT}")
+            )
+            for item in part.items:
+                row += 1
+                label, text = _line(item)
+                if isinstance(item.block, Table):
+                    sheet.write_url(
+                        row,
+                        0,
+                        f"internal:'{label}'!A1",
+                        self._style(underline=1, font_color=f"#{page.ACCENT}"),
+                        label,
+                    )
+                else:
+                    sheet.write_string(row, 0, label)
+                sheet.write_string(row, 1, text)
+            row += 2
+
+    def add_table(self, table: Table, label: str) -> None:
+        sheet, written = self._workbook.add_worksheet(label), tables.written(table)
+        sheet.write_string(0, 0, f"{label}. {table.title}", self._style(bold=True))
+        sheet.freeze_panes(2, 0)
+        for across, column in enumerate(table.columns):
+            align = "left" if column.kind == "text" else "right"
+            longest = max([len(column.title), 8, *(len(texts[across]) for texts in written)])
+            sheet.set_column(across, across, min(longest, 80) + 2)
+            sheet.write_string(1, across, column.title, self._style(bold=True, top=1, bottom=1, align=align))
+            for down, values in enumerate(table.rows, 2):
+                value = values[across]
+                if isinstance(value, str):
+                    # The quote prefix keeps a label from turning into a formula when its cell is edited.
+                    sheet.write_string(
+                        down,
+                        across,
+                        value,
+                        self._style(align=align, text_wrap=len(value) > 80, quote_prefix=True),
+                    )
+                elif value is not None and math.isfinite(value):
+                    sheet.write_number(
+                        down, across, value, self._style(align=align, num_format=_pattern(value, column.kind))
+                    )
+        if table.note:
+            sheet.write_string(len(table.rows) + 3, 0, table.note, self._style(italic=True))
+
+
+def _line(item: Item) -> tuple[str, str]:
+    match block := item.block:
+        case Text():
+            return GUIDE if block.role == "guide" else "", block.text
+        case Finding():
+            return VERDICT_WORDS[block.verdict], block.text + f"\n{NEXT_STEP}: {block.next_step}" * bool(
+                block.next_step
+            )
+        case Table():
+            return item.label, block.title
+        case Chart():
+            return item.label, f"{block.title}. {block.alt}"
+
+
+def _pattern(value: float, kind: Kind) -> str:
+    """The number format that shows the value as the report does."""
+    shown = cell(value, kind)
+    if shown.startswith("<"):
+        return '[<0.001]"< 0.001";0.0000'
+    decimals = re.search(r"\.\d+", shown)
+    fraction = re.sub(r"\d", "0", decimals[0]) if decimals else ""
+    return f"0{fraction}E+00" if "×" in shown else f"#,##0{fraction}{'%' * shown.endswith('%')}"

@@ -1,0 +1,73 @@
+{# The parts of a Word document that python-docx has no calls for. Lengths are in twentieths of a point. #}
+{% set W = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"' | safe %}
+
+{% macro text(words) %}<w:r><w:t xml:space="preserve">{{ words }}</w:t></w:r>{% endmacro %}
+
+{% macro mark(kind) %}<w:r><w:fldChar w:fldCharType="{{ kind }}"/></w:r>{% endmacro %}
+
+{% macro opening(code) %}
+{{ mark("begin") }}<w:r><w:instrText xml:space="preserve"> {{ code }} </w:instrText></w:r>{{ mark("separate") }}
+{% endmacro %}
+
+{% macro field(code, shown) %}<w:p {{ W }}>{{ opening(code) }}{{ text(shown) }}{{ mark("end") }}</w:p>{% endmacro %}
+
+{% macro heading(part, number) %}
+<w:p {{ W }}>
+<w:bookmarkStart w:id="{{ number }}" w:name="{{ part.anchor }}"/>{{ text(part.heading) }}<w:bookmarkEnd w:id="{{ number }}"/>
+</w:p>
+{% endmacro %}
+
+{# Only Word knows where its pages break, so it adds the page numbers when the field is updated. #}
+{% macro entry(part, first, last) %}
+<w:p {{ W }}>
+{% if first %}{{ opening('TOC \\o "1-1" \\h') }}{% endif %}
+<w:hyperlink w:anchor="{{ part.anchor }}">{{ text(part.heading) }}</w:hyperlink>
+{% if last %}{{ mark("end") }}{% endif %}
+</w:p>
+{% endmacro %}
+
+{% macro panel(ink, tint) %}
+<w:pPr {{ W }}>
+<w:keepLines/>
+<w:pBdr><w:left w:val="single" w:sz="18" w:space="6" w:color="{{ ink }}"/></w:pBdr>
+<w:shd w:val="clear" w:color="auto" w:fill="{{ tint }}"/>
+<w:ind w:left="160"/>
+</w:pPr>
+{% endmacro %}
+
+{% macro row(set, twips, texts, indents, head, keep) %}
+<w:tr><w:trPr><w:cantSplit/>{% if head %}<w:tblHeader/>{% endif %}</w:trPr>
+{% for words in texts %}
+<w:tc>
+<w:tcPr><w:tcW w:w="{{ twips[loop.index0] }}" w:type="dxa"/>
+{% if head %}<w:tcBorders><w:bottom w:val="single" w:sz="4"/></w:tcBorders><w:vAlign w:val="bottom"/>{% endif %}
+</w:tcPr>
+<w:p><w:pPr><w:pStyle w:val="Cell"/>{% if keep %}<w:keepNext/>{% endif %}
+{% if set.numeric[loop.index0] %}
+<w:ind w:right="{{ 0 if head else (indents[loop.index0] * set.points * 20) | int }}"/><w:jc w:val="right"/>
+{% endif %}
+</w:pPr>
+<w:r><w:rPr>{% if head %}<w:b/>{% endif %}<w:sz w:val="{{ (2 * set.points) | int }}"/></w:rPr><w:t xml:space="preserve">{{ words }}</w:t></w:r>
+</w:p>
+</w:tc>
+{% endfor %}
+</w:tr>
+{% endmacro %}
+
+{% macro table(block, set, twips) %}
+<w:tbl {{ W }}>
+<w:tblPr>
+<w:tblW w:w="{{ twips | sum }}" w:type="dxa"/>
+<w:tblBorders><w:top w:val="single" w:sz="6"/><w:bottom w:val="single" w:sz="6"/></w:tblBorders>
+<w:tblLayout w:type="fixed"/>
+<w:tblCellMar><w:left w:w="80" w:type="dxa"/><w:right w:w="80" w:type="dxa"/></w:tblCellMar>
+<w:tblCaption w:val="{{ block.title }}"/>
+</w:tblPr>
+<w:tblGrid>{% for width in twips %}<w:gridCol w:w="{{ width }}"/>{% endfor %}</w:tblGrid>
+{{ row(set, twips, block.columns | map(attribute="title"), [], true, true) }}
+{% for texts in set.rows %}
+{% set keep = block.note if loop.last else set.short or loop.first or loop.revindex == 2 %}
+{{ row(set, twips, texts, set.indents[loop.index0], false, keep) }}
+{% endfor %}
+</w:tbl>
+{% endmacro %}
