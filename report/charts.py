@@ -11,7 +11,7 @@ from typing import Any, Literal
 import matplotlib
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, findfont, fontManager
-from matplotlib.transforms import Bbox, ScaledTranslation
+from matplotlib.transforms import Bbox
 
 from logitcheck.analysis.results import Bars, Boxes, Chart, Curves, Forest, Plot
 from logitcheck.report import fonts, frames, plots
@@ -68,7 +68,7 @@ def printing() -> Iterator[None]:
 @cache
 def font_files(weight: int | str) -> list[str]:
     """In the order in which they are searched for a character."""
-    return [findfont(FontProperties([family], weight=weight)) for family in _families()]
+    return [findfont(FontProperties(family=[family], weight=weight)) for family in _families()]
 
 
 def _fill(figure: Figure, grid: frames.Grid, palette: Palette) -> Figure:
@@ -109,7 +109,7 @@ def _plot(plot: Plot, panel: Panel) -> None:
             sum((drawn for label, drawn in keys if label == name), ()) for name in frames.legend_names(plot)
         ]
         corner, shift = ((1, 1), (0.12, 0)) if frame.side_legend else ((0, 0), (0, -frame.under))
-        place = axes.transAxes + ScaledTranslation(*shift, axes.figure.dpi_scale_trans)
+        place = panel.shifted(axes.transAxes, shift)
         axes.legend(
             symbols, labels, loc="upper left", ncols=columns, bbox_to_anchor=corner, bbox_transform=place
         )

@@ -19,7 +19,7 @@ _RULE = "0.75pt solid black"
 def table_html(table: Table) -> str:
     """Styles are inline, since Word and Excel drop style sheets on pasting."""
     table = printable(table)
-    rows = [[column.title for column in table.columns], *table.rows]
+    rows: list[list[Cell]] = [[column.title for column in table.columns], *table.rows]
     lines = []
     for index, row in enumerate(rows):
         tag, cells = "td" if index else "th", []

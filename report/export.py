@@ -1,8 +1,11 @@
 """Saves the report, a chart or a table. A format's libraries are imported only when it is written."""
 
-from collections.abc import Collection
+import gc
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from typing import Literal
 
 from logitcheck.analysis.errors import InputError
@@ -33,10 +36,16 @@ def check_destination(path: Path, extensions: Collection[str] = FORMATS) -> None
     files.check_writable(path)
 
 
+def prepare(extension: str) -> ModuleType:
+    """Imports a format's libraries. A process can do this while the user is still choosing a name."""
+    return import_module(f"logitcheck.report.{_WRITERS[extension]}")
+
+
 def export(results: Results, path: Path) -> None:
     check_destination(path)
-    writer = import_module(f"logitcheck.report.{_WRITERS[path.suffix.lower()]}")
-    files.write_whole(path, writer.write(results))
+    with _collector_paused():
+        content = prepare(path.suffix.lower()).write(results)
+    files.write_whole(path, content)
 
 
 def save_chart(chart: Chart, path: Path) -> None:
@@ -50,3 +59,15 @@ def save_table(table: Table, path: Path) -> None:
     check_destination(path, [".csv"])
     # Excel takes a file for UTF-8 only if it has the byte-order mark.
     files.write_whole(path, clipboard.table_csv(table).encode("utf-8-sig"))
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Page layout makes many objects and frees few, so searching them for garbage is a tenth of its time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()

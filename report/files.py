@@ -12,7 +12,9 @@ from zlib import crc32
 from logitcheck.analysis.errors import InputError
 
 _FULL = "the disk is full. Free some space or choose another drive"
-_DENIED = "the file or its folder is read-only, or the file is open in another program. Close it, or choose another place"
+_DENIED = (
+    "it is read-only, in a protected folder or open in another program. Close it or choose another place"
+)
 _NO_FOLDER = "its folder does not exist. Create the folder or choose another"
 _CAUSES = {
     errno.ENOSPC: _FULL,

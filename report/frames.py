@@ -73,7 +73,7 @@ def _frame(plot: Plot, width: float, widest_name: float) -> Frame:
     if isinstance(plot, Boxes):
         found.under = 0.1 + max(map(depth, box_labels(plot, found)), default=0)
     else:
-        found.under = 0.24 + depth(
+        found.under = 0.25 + depth(
             fonts.wrapped((plot.x if isinstance(plot, Curves) else plot.axis).label, found.ems)
         )
     found.top += depth(title(plot, found))
@@ -89,9 +89,9 @@ def title(plot: Plot, room: Frame) -> str:
 
 def legend_names(plot: Plot) -> list[str]:
     if isinstance(plot, Curves):
-        names = [series.label for series in plot.series]
+        names = [series.label for series in plot.series if series.x]
     elif isinstance(plot, Bars):
-        names = list(plot.series) if len(plot.series) > 1 else []
+        names = list(plot.series) if len(plot.series) > 1 and plot.labels else []
     else:
         names = [plot.mark.label] if plot.mark else []
     return list(dict.fromkeys(filter(None, names)))

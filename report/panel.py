@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.transforms import Bbox, ScaledTranslation
+from matplotlib.transforms import Bbox, ScaledTranslation, Transform
 
 from logitcheck.analysis.results import Axis
 from logitcheck.report import fonts
@@ -107,11 +107,15 @@ class Panel:
     def text(self, text: str, at: tuple[float, float], shift: tuple[float, float], **style: Any) -> None:
         """Placed by a share of the axes, or by the transform in the style, then shifted in inches."""
         if text:
-            offset = ScaledTranslation(*shift, self.axes.figure.dpi_scale_trans)
-            self.axes.text(*at, text, transform=style.pop("transform", self.axes.transAxes) + offset, **style)
+            self.axes.text(
+                *at, text, transform=self.shifted(style.pop("transform", self.axes.transAxes), shift), **style
+            )
+
+    def shifted(self, transform: Transform, inches: tuple[float, float]) -> Transform:
+        return transform + ScaledTranslation(*inches, self.axes.figure.dpi_scale_trans)
 
     def under(self, text: str, x: float) -> None:
-        self.text(text, (x, 0), (0, -0.05), transform=self.axes.get_xaxis_transform(), ha="center", va="top")
+        self.text(text, (x, 0), (0, -0.065), transform=self.axes.get_xaxis_transform(), ha="center", va="top")
 
     def beside(self, text: str, y: float) -> None:
         self.text(
@@ -124,7 +128,7 @@ class Panel:
         self._grid(found.ticks, upright=True)
         for tick, label in zip(found.ticks, found.labels, strict=True):
             self.under(label, tick)
-        self.text(fonts.wrapped(axis.label, self.frame.ems), (0.5, 0), (0, -0.19), ha="center", va="top")
+        self.text(fonts.wrapped(axis.label, self.frame.ems), (0.5, 0), (0, -0.205), ha="center", va="top")
         return found
 
     def rule_y(self, axis: Axis, values: Iterable[float | None]) -> Scale:

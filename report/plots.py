@@ -2,10 +2,12 @@
 
 import math
 from collections import Counter
+from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.colors import to_rgba
+from matplotlib.lines import Line2D
 
 from logitcheck.analysis.results import Bars, Boxes, Curves, Forest, Mark, Series
 from logitcheck.report import frames
@@ -124,6 +126,7 @@ def _series(series: Series, panel: Panel, hue: int, turn: int) -> tuple[Artist, 
             axes.vlines(x, series.low, series.high, colour, lw=0.8)
         else:
             drawn.append(axes.fill_between(x, series.low, series.high, color=colour, alpha=0.16, lw=0))
+    look: dict[str, Any]
     match series.style:
         case "line":
             drawn += axes.plot(x, y, color=colour, lw=1.3, ls=DASHES[turn % len(DASHES)], zorder=2.6)
@@ -133,7 +136,7 @@ def _series(series: Series, panel: Panel, hue: int, turn: int) -> tuple[Artist, 
             look = {"ms": 2.4, "alpha": 0.5} if len(x) > CROWD else {"ms": 3.8}
             drawn += axes.plot(x, y, MARKERS[turn % len(MARKERS)], color=colour, mew=0, zorder=2.7, **look)
         case "histogram" if y:
-            # The first is filled and the others are outlined, so that they show through each other in grey too.
+            # Only the first is filled, so that they show through each other in grey too.
             look = {"fill": True, "alpha": 0.35, "lw": 0} if turn == 0 else {"lw": 1.2, "zorder": 2.6}
             drawn.append(axes.stairs(y, frames.edges(series), color=colour, **look))
-    return tuple(drawn)
+    return tuple(drawn) or (Line2D([], [], ls=""),)

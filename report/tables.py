@@ -38,8 +38,8 @@ class Typeset:
         return len(self.rows) <= 6
 
 
-def typeset(table: Table, inches: float = TEXT_WIDTH, generous: float = 1.03) -> Typeset:
-    """Generous allows for a face wider than the bundled one."""
+def typeset(table: Table, inches: float = TEXT_WIDTH, wider: float = 1) -> Typeset:
+    """Wider is the width of the face that will be used, as a multiple of the bundled one's."""
     rows = written(table)
     numeric = [column.kind != "text" for column in table.columns]
     indents, least, most, ideal = [], [], [], []
@@ -50,20 +50,25 @@ def typeset(table: Table, inches: float = TEXT_WIDTH, generous: float = 1.03) ->
             for row, text in zip(table.rows, texts, strict=True)
         ]
         longest = max(filter(None, tails), default=0)
-        indents.append([0 if tail is None else round(longest - tail, 2) for tail in tails])
+        indents.append([0 if tail is None else longest - tail for tail in tails])
         full = [fonts.width(text) + indent for text, indent in zip(texts, indents[-1], strict=True)]
         numbers = [width for width, tail in zip(full, tails, strict=True) if tail is not None]
         words = [fonts.width(word) for text in [column.title, *texts] for word in text.split()]
         # Numbers never wrap, and words only when very long. Heads wrap before cells do.
         head = 1.05 * fonts.width(column.title)
-        least.append(max([*numbers, min(1.05 * max(words, default=1), 11), min(max(full, default=0), 9)]))
+        least.append(max([*numbers, min(1.08 * max(words, default=1), 11), min(max(full, default=0), 9)]))
         most.append(max([*full, least[-1], min(0.6 * head, 9)]))
         ideal.append(max(most[-1], head))
-    least, most, ideal = ([generous * width + GAP for width in widths] for widths in (least, most, ideal))
+    least, most, ideal = ([1.03 * wider * width + GAP for width in widths] for widths in (least, most, ideal))
     points = min(POINTS, 72 * inches / (sum(least) or 1))
     widths = _shared(72 * inches / points, [least, most, ideal])
     return Typeset(
-        rows, numeric, [list(row) for row in zip(*indents, strict=True)], widths, sum(most), points
+        rows,
+        numeric,
+        [[round(wider * ems, 2) for ems in row] for row in zip(*indents, strict=True)],
+        widths,
+        sum(most),
+        points,
     )
 
 

@@ -7,6 +7,7 @@ that a report takes. Text is outlined, so each script is shaped once, by matplot
 from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
 from matplotlib.backend_bases import GraphicsContextBase, RendererBase
 from matplotlib.backends.backend_pdf import PdfFile
 from matplotlib.figure import Figure
@@ -132,7 +133,7 @@ class _Renderer(RendererBase):
                 stream.set_line_width(gc.get_linewidth())
                 stream.set_line_cap(_CAPS[gc.get_capstyle()])
                 stream.set_line_join(_JOINS[gc.get_joinstyle()])
-                stream.set_dash([] if dashes is None else list(map(float, dashes)), float(offset))
+                stream.set_dash(np.ravel([] if dashes is None else dashes).tolist(), float(offset))
             paint = b"B" if filled and stroked else b"f" if filled else b"S"
             stream.stream += [
                 b"q 1 0 0 1 %.2f %.2f cm %s %s Q" % (*place, shape, paint)

@@ -19,26 +19,26 @@ from logitcheck.report.logo import read_logo
 from logitcheck.report.outline import GUIDE, NEXT_STEP, Item, Outline, Part, outline
 from logitcheck.report.templating import TEMPLATES
 
-# The bundled face would be missing wherever the file is opened. This one comes with Word and is as wide.
-FONT = "Calibri"
+# The bundled face would be missing wherever the file is opened. Every system has this one or its twin.
+FONT, WIDER = "Arial", 1.12
 # Points of type, colour, and points of space before and after.
 _STYLES = {
-    "Normal": (10, page.INK, 0, 5),
-    "Title": (22, page.INK, 0, 4),
+    "Normal": (9.5, page.INK, 0, 5),
+    "Title": (20, page.INK, 0, 4),
     "Subtitle": (11, page.MUTED, 0, 10),
-    "Heading 1": (14, page.ACCENT, 14, 4),
-    "Heading 2": (11, page.INK, 9, 3),
-    "TOC Heading": (14, page.ACCENT, 14, 4),
-    "toc 1": (10, page.INK, 0, 1),
-    "Caption": (9.5, page.INK, 8, 3),
+    "Heading 1": (13, page.ACCENT, 14, 4),
+    "Heading 2": (10.5, page.INK, 9, 3),
+    "TOC Heading": (13, page.ACCENT, 14, 4),
+    "toc 1": (9.5, page.INK, 0, 1),
+    "Caption": (9, page.INK, 8, 3),
     "Header": (8.5, page.MUTED, 0, 0),
     "Footer": (8.5, page.MUTED, 0, 0),
-    "Lead": (11, page.INK, 0, 5),
+    "Lead": (10, page.INK, 0, 5),
     "Guide": (9, page.MUTED, 4, 5),
-    "Equation": (10, page.INK, 2, 6),
+    "Equation": (9.5, page.INK, 2, 6),
     "Cell": (tables.POINTS, page.INK, 1, 1),
-    "Table Note": (8.5, page.MUTED, 3, 6),
-    **dict.fromkeys(VERDICT_WORDS.values(), (10, page.INK, 3, 5)),
+    "Table Note": (8, page.MUTED, 3, 6),
+    **dict.fromkeys(VERDICT_WORDS.values(), (9.5, page.INK, 3, 5)),
 }
 _ROLES = {"lead": "Lead", "body": "Normal", "guide": "Guide", "heading": "Heading 2", "equation": "Equation"}
 
@@ -129,9 +129,9 @@ def _block(document: Document, item: Item) -> None:
                 paragraph.add_run(block.next_step)
         case Table():
             _caption(document, item.label, block.title)
-            typeset = tables.typeset(block, generous=1.08)
+            typeset = tables.typeset(block, wider=WIDER)
             twips = [round(20 * typeset.points * width) for width in typeset.widths]
-            # The note's paragraph also parts the table from whatever follows, so an empty one stays, but thin.
+            # Even an empty note stays, as a hairline, since it parts the table from whatever follows.
             note = document.add_paragraph(block.note, "Table Note")
             note.paragraph_format.line_spacing = None if block.note else Pt(1)
             note._p.addprevious(_xml("table", block, typeset, twips))

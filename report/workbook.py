@@ -28,8 +28,6 @@ def write(results: Results) -> bytes:
 
 
 class _Book:
-    """Text goes in through write_string alone, which never makes a formula or a link of it."""
-
     def __init__(self, workbook: Any) -> None:
         self._workbook = workbook
         self._style = cache(lambda **style: workbook.add_format({"valign": "top", **style}))
@@ -39,13 +37,17 @@ class _Book:
         sheet.hide_gridlines(2)
         sheet.set_column(0, 0, 18, self._style(bold=True))
         sheet.set_column(1, 1, 110, self._style(text_wrap=True))
-        sheet.write_string(0, 0, report.title, self._style(bold=True, font_size=16))
-        sheet.write_string(1, 0, report.byline, self._style())
-        sheet.write_string(2, 1, report.notes)
+        _write(sheet, 0, 0, report.title, self._style(bold=True, font_size=16))
+        _write(sheet, 1, 0, report.byline, self._style())
+        _write(sheet, 2, 1, report.notes)
         row = 3
         for part in report.parts:
-            sheet.write_string(
-                row, 0, part.heading, self._style(bold=True, font_size=13, font_color=f"#{page.ACCENT}")
+            _write(
+                sheet,
+                row,
+                0,
+                part.heading,
+                self._style(bold=True, font_size=13, font_color=f"#{page.ACCENT}"),
             )
             for item in part.items:
                 row += 1
@@ -59,24 +61,25 @@ class _Book:
                         label,
                     )
                 else:
-                    sheet.write_string(row, 0, label)
-                sheet.write_string(row, 1, text)
+                    _write(sheet, row, 0, label)
+                _write(sheet, row, 1, text)
             row += 2
 
     def add_table(self, table: Table, label: str) -> None:
         sheet, written = self._workbook.add_worksheet(label), tables.written(table)
-        sheet.write_string(0, 0, f"{label}. {table.title}", self._style(bold=True))
+        _write(sheet, 0, 0, f"{label}. {table.title}", self._style(bold=True))
         sheet.freeze_panes(2, 0)
         for across, column in enumerate(table.columns):
             align = "left" if column.kind == "text" else "right"
             longest = max([len(column.title), 8, *(len(texts[across]) for texts in written)])
             sheet.set_column(across, across, min(longest, 80) + 2)
-            sheet.write_string(1, across, column.title, self._style(bold=True, top=1, bottom=1, align=align))
+            _write(sheet, 1, across, column.title, self._style(bold=True, top=1, bottom=1, align=align))
             for down, values in enumerate(table.rows, 2):
                 value = values[across]
                 if isinstance(value, str):
                     # The quote prefix keeps a label from turning into a formula when its cell is edited.
-                    sheet.write_string(
+                    _write(
+                        sheet,
                         down,
                         across,
                         value,
@@ -87,7 +90,12 @@ class _Book:
                         down, across, value, self._style(align=align, num_format=_pattern(value, column.kind))
                     )
         if table.note:
-            sheet.write_string(len(table.rows) + 3, 0, table.note, self._style(italic=True))
+            _write(sheet, len(table.rows) + 3, 0, table.note, self._style(italic=True))
+
+
+def _write(sheet: Any, row: int, column: int, text: str, style: Any = None) -> None:
+    """Never as a formula or a link. XlsxWriter takes text wrapped in <r> for its own markup."""
+    sheet.write_string(row, column, text + " " * text.endswith("</r>"), style)
 
 
 def _line(item: Item) -> tuple[str, str]:
