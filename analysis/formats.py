@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Literal
 
 Cell = str | int | float | None
-Kind = Literal["text", "count", "number", "fixed1", "fixed2", "fixed3", "fixed4", "percent", "p"]
+Kind = Literal["text", "count", "number", "brief", "fixed1", "fixed2", "fixed3", "fixed4", "percent", "p"]
 EMPTY = "–"
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -21,9 +21,9 @@ def cell(value: Cell, kind: Kind) -> str:
         case "percent":
             return percent(value)
         case "p":
-            return "< 0.001" if value < 0.001 else fixed(value, 3 if value >= 0.9995 else 4)
-        case "text" | "number":
-            return number(value)
+            return "< 0.001" if value < 0.001 else fixed(value, 4)
+        case "text" | "number" | "brief":
+            return fixed(value, 0) if isinstance(value, int) else number(value, 3 if kind == "brief" else 4)
         case _:
             return fixed(value, int(kind[-1]))
 
@@ -48,6 +48,10 @@ def percent(share: float, decimals: int = 1) -> str:
 
 def p_value(p: float) -> str:
     return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
 
 
 def label(value: str | float | bool) -> str:

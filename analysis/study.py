@@ -45,6 +45,7 @@ class Data(DataFile, frozen=True):
     missing: dict[str, tuple[Label, ...]] = {}
     link: Link | None = None
     keep: tuple[Condition, ...] = ()
+    omit_rows: tuple[int, ...] = ()  # by their number in the file
 
 
 class Recoding(Choices, frozen=True):

@@ -7,6 +7,7 @@ of their values, so nothing that follows depends on the order or grouping of the
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -46,6 +47,19 @@ class Design:
     def column_terms(self) -> list[Term]:
         return self.formula.column_terms()
 
+    @cached_property
+    def column_names(self) -> list[str]:
+        """Of the columns that have a coefficient."""
+        return list(compress(self.formula.column_names(), self.basis.estimable))
+
+    @cached_property
+    def estimable_terms(self) -> list[Term]:
+        return list(compress(self.column_terms, self.basis.estimable))
+
+    def coordinates(self, values: Values, rows: int) -> Array:
+        """New rows of predictor values, in the basis."""
+        return self.formula.matrix(values, rows)[:, self.basis.estimable] @ self.basis.to_coefficients
+
     def flags(self, terms: Collection[Term]) -> Flags:
         return np.array([term in terms for term in self.terms], bool)
 
@@ -60,6 +74,14 @@ class Design:
 
     def columns_of(self, term: Term) -> Flags:
         return np.array([owner == term for owner in self.column_terms])
+
+    def bends_of(self, name: str) -> Flags:
+        """The columns, in any term, that make this predictor's spline more than a straight line."""
+        bends = [np.zeros(1, bool)]
+        for term in self.terms:
+            place = np.indices([self.formula.width((member,)) for member in term]).reshape(len(term), -1)
+            bends.append(place[term.index(name)] > 0 if name in term else place[0] < 0)
+        return np.concatenate(bends)
 
     def pattern_values(self, name: str) -> np.ndarray:
         return self.values[name][self.example]

@@ -57,10 +57,6 @@ class Fit:
         """Of the estimable columns."""
         return self.design.basis.to_coefficients @ self.theta
 
-    def errors(self, covariance: Array) -> Array:
-        rows = self.design.basis.to_coefficients
-        return np.sqrt(np.abs(np.vecdot(rows @ covariance, rows)))
-
     @cached_property
     def constant(self) -> float:
         """The part of the log-likelihood that no parameter touches. It is zero for binary subjects."""
@@ -79,6 +75,18 @@ class Fit:
     def null_log_likelihood(self) -> float:
         design = self.design
         return float(design.family.saturated(design.events.sum(), design.size.sum())) + self.constant
+
+    @cached_property
+    def deviance(self) -> float:
+        """By subject."""
+        outcome = self.design.sample.outcome
+        eta = self.eta[self.design.pattern]
+        return float(outcome.count @ self.design.family.deviance(outcome.events, outcome.size, eta))
+
+    @property
+    def deviance_explained(self) -> float:
+        gain = 2 * (self.log_likelihood - self.null_log_likelihood)
+        return gain / max(self.deviance + gain, 1e-12)
 
 
 def fit_design(design: Design, job: Job) -> Fit:

@@ -9,7 +9,7 @@ from scipy.special import stdtrit
 
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.model.basis import dimension
-from logitcheck.analysis.model.family import Array
+from logitcheck.analysis.model.family import Array, Flags
 from logitcheck.analysis.model.fit import Fit
 from logitcheck.analysis.model.fitter import Point, batches, gram, refit_within, solve_within
 from logitcheck.analysis.model.variables import Term
@@ -93,6 +93,12 @@ class Inference:
             self._comparison(*fitted[frozenset(larger)], *fitted[frozenset(smaller)])
             for larger, smaller in pairs
         ]
+
+    def compare_columns(self, kept: Flags, job: Job) -> Comparison:
+        """Tests the model against one with only these columns."""
+        fit, held = self.fit, self.fit.design.basis.outside(kept)
+        smaller = refit_within(fit.likelihood, fit.point, held[None], job)
+        return self._comparison(fit.point, np.zeros_like(held), smaller, held)
 
     def _comparison(self, larger: Point, beyond: Array, smaller: Point, held: Array) -> Comparison:
         df = int(dimension(held - beyond))

@@ -14,8 +14,9 @@ _TOLERANCE = 3e-4
 
 def profile_limits(fit: Fit, job: Job) -> tuple[Array, Array]:
     """Lower and upper limits of the estimable coefficients, penalised if the fit is."""
-    errors = fit.errors(fit.covariance)
-    upwards = fit.design.basis.to_coefficients / errors[:, None]
+    rows = fit.design.basis.to_coefficients
+    errors = np.sqrt(np.vecdot(rows @ fit.covariance, rows))
+    upwards = rows / errors[:, None]
     contrasts = np.vstack([-upwards, upwards])
     parts = job.map(
         lambda part: _distances(fit, contrasts[part], job), batches(len(contrasts), fit.likelihood.x)

@@ -82,6 +82,7 @@ def select_rows(study: Study, dataset: Dataset, job: Job) -> Sample:
 
     for condition in study.data.keep:
         keep(meets(dataset, condition), f"Outside the condition {described(condition)}")
+    keep(~columns.index.to_series().isin(study.data.omit_rows), "Left out by row number")
     eligible = used.copy()
     for name in names:
         keep(columns[name].notna(), f"Missing {display_name(dataset, study, name)}")

@@ -1,7 +1,7 @@
 """How a predictor becomes columns of the design matrix, and what those columns are called."""
 
 import itertools
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import reduce
 
 import numpy as np
@@ -52,6 +52,15 @@ class Variable(Plain, frozen=True):
         step = " ".join(filter(None, [label(self.per), self.unit]))
         return [self.name if step == "1" else f"{self.name} (per {step})"]
 
+    def expressions(self) -> list[str]:
+        """The columns as they are written in the equation."""
+        if self.levels:
+            return [f"[{name}]" for name in self.column_names()]
+        linear = f"log₂({self.name})" if self.log else self.name
+        if self.per != 1 and not self.log:
+            linear = f"({self.name} / {label(self.per)})"
+        return [linear, *self.column_names()[1:]]
+
 
 class Formula(Plain, frozen=True):
     """Everything needed to turn predictor values into a design matrix. It holds no rows of data."""
@@ -69,10 +78,10 @@ class Formula(Plain, frozen=True):
         """The term that each column belongs to; the intercept's is empty."""
         return [(), *(term for term in self.terms for _ in range(self.width(term)))]
 
-    def column_names(self) -> list[str]:
+    def column_names(self, naming: Callable[[Variable], list[str]] = Variable.column_names) -> list[str]:
         names = ["(Intercept)"]
         for term in self.terms:
-            parts = (self.variables[name].column_names() for name in term)
+            parts = (naming(self.variables[name]) for name in term)
             names += map(" × ".join, itertools.product(*parts))
         return names
 

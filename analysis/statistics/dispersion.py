@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import ndtr
+from scipy.special import gammaincinv, ndtr
 
 from logitcheck.analysis.model.family import Array
 from logitcheck.analysis.statistics.distributions import ALPHA
@@ -41,3 +41,10 @@ def dispersion(observed: Array, expected: Array, count: Array, parameters: int) 
     # Under Poisson, (y − μ)² has mean μ and variance μ + 2μ².
     gross = (scale - 1) * (count @ expected) > 4 * np.sqrt(count @ expected + 2 * weight)
     return Dispersion(ratio, scale, float(z), bool(gross and ratio > TOLERATED_RATIO))
+
+
+def ratio_limits(actual: Array, expected: Array, scale: float = 1) -> tuple[Array, Array]:
+    """Exact (Garwood) 95% limits of actual / expected, with the counts discounted by their dispersion."""
+    events = actual / scale
+    low = np.where(events > 0, gammaincinv(np.maximum(events, 1e-9), ALPHA / 2), 0)
+    return low * scale / expected, gammaincinv(events + 1, 1 - ALPHA / 2) * scale / expected

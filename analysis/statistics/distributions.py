@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import chdtrc, fdtrc, ndtr, ndtri
 
+from logitcheck.analysis.formats import fixed, p_value
+
 Z = float(ndtri(0.975))
 ALPHA = 0.05
 
@@ -27,6 +29,10 @@ class ChiSquare:
     def rejects(self) -> bool:
         return self.p is not None and self.p < ALPHA
 
+    def __str__(self) -> str:
+        tail = "" if self.p is None else f", {p_value(self.p)}"
+        return f"χ² = {fixed(self.chi2)} on {self.df:,} df{tail}"
+
 
 @dataclass(frozen=True)
 class Interval:
@@ -35,6 +41,11 @@ class Interval:
     value: float
     low: float
     high: float
+
+    def __format__(self, decimals: str) -> str:
+        """Such as "0.69 (95% CI 0.64 to 0.75)"; the format is the number of decimals."""
+        value, low, high = (fixed(each, int(decimals or 2)) for each in (self.value, self.low, self.high))
+        return f"{value} (95% CI {low} to {high})" if np.isfinite(self.low + self.high) else value
 
 
 def wald(value: float, error: float, within: tuple[float, float] = (-np.inf, np.inf)) -> Interval:

@@ -41,6 +41,16 @@ def pearson(family: Family, events: Array, size: Array, mean: Array) -> Array:
     return (events - size * mean) ** 2 / _floored(size * family.variance(mean))
 
 
+def well_replicated(variance: Array, df: int, count: Array | None = None) -> bool:
+    """Whether counts with these variances are large enough for χ² to describe their deviance.
+
+    Each inflates it by about 1 / (6 × variance) (Williams, 1976). Together they may shift it by a third
+    of its standard deviation at most.
+    """
+    inflation = 1 / (6 * _floored(variance))
+    return df > 0 and bool((inflation.sum() if count is None else inflation @ count) < np.sqrt(2 * df) / 3)
+
+
 def sum_of_squares(fit: Fit) -> float | None:
     """The z of le Cessie, van Houwelingen, Copas and Hosmer's unweighted sum of squares."""
     design, risk = fit.design, fit.mean

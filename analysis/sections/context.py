@@ -1,0 +1,92 @@
+"""What the sections of one run share. Each piece is computed when first needed, and only once."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from logitcheck.analysis.job import Job
+from logitcheck.analysis.model.design import Design
+from logitcheck.analysis.model.family import Family, Flags
+from logitcheck.analysis.model.fit import Fit, fit_design
+from logitcheck.analysis.model.inference import Inference
+from logitcheck.analysis.model.prepare import Prepared
+from logitcheck.analysis.model.procedure import Procedure
+from logitcheck.analysis.model.sample import Sample
+from logitcheck.analysis.model.selection import Backward, Step
+from logitcheck.analysis.resampling.cells import Cells
+from logitcheck.analysis.resampling.refits import Refitter
+from logitcheck.analysis.resampling.splits import Scored, repeated_splits
+from logitcheck.analysis.statistics.ranking import Ranked
+from logitcheck.analysis.study import Study
+
+
+@dataclass
+class Context:
+    study: Study
+    prepared: Prepared
+    job: Job  # that of the section being built
+
+    @property
+    def sample(self) -> Sample:
+        return self.prepared.design.sample
+
+    @property
+    def family(self) -> Family:
+        return self.sample.family
+
+    @cached_property
+    def candidate(self) -> Inference:
+        """The model with every term, before any selection."""
+        return Inference(fit_design(self.prepared.design, self.job), self.job)
+
+    @cached_property
+    def backward(self) -> Backward | None:
+        selecting = self.study.model.selection == "backward"
+        return Backward(self.prepared.design, self.candidate.scale) if selecting else None
+
+    @cached_property
+    def selection(self) -> tuple[Flags, list[Step]]:
+        """The terms kept, and the steps that led to them."""
+        fit = self.candidate.fit
+        everything = fit.design.flags(fit.design.terms)
+        if not self.backward:
+            return everything, []
+        kept, steps = self.backward.select(fit.likelihood, fit.point, everything[None], self.job)
+        return kept[0], steps
+
+    @cached_property
+    def inference(self) -> Inference:
+        """The model that is reported."""
+        design, (kept, steps) = self.prepared.design, self.selection
+        if not steps:
+            return self.candidate
+        terms = (term for term, stays in zip(design.terms, kept, strict=True) if stays)
+        return Inference(fit_design(design.only(terms, self.job), self.job), self.job)
+
+    @property
+    def fit(self) -> Fit:
+        return self.inference.fit
+
+    @property
+    def design(self) -> Design:
+        return self.fit.design
+
+    @cached_property
+    def ranked(self) -> Ranked:
+        return Ranked.of(self.fit.eta, self.design.events, self.design.size)
+
+    @cached_property
+    def cells(self) -> Cells:
+        return Cells.of(self.prepared.design, self.job)
+
+    def refitter_from(self, candidates: Flags) -> Refitter:
+        procedure = Procedure(self.prepared.design, candidates, self.backward)
+        return Refitter.of(procedure, self.cells, self.candidate.fit.theta, self.job)
+
+    @cached_property
+    def refitter(self) -> Refitter:
+        design = self.prepared.design
+        return self.refitter_from(design.flags(design.terms))
+
+    @cached_property
+    def splits(self) -> Scored:
+        return repeated_splits(self.refitter, self.study, self.job)

@@ -1,0 +1,162 @@
+"""Goodness of fit for a Poisson model: dispersion, and actual against expected events."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from logitcheck.analysis.formats import counted, fixed, number, p_value
+from logitcheck.analysis.model.family import Array
+from logitcheck.analysis.results import Axis, Column, Curves, Finding, Series
+from logitcheck.analysis.sections.context import Context
+from logitcheck.analysis.sections.draft import DF, Draft, P, limits
+from logitcheck.analysis.sections.groups import groups_of
+from logitcheck.analysis.sections.references import Reference
+from logitcheck.analysis.statistics.dispersion import TOLERATED_RATIO, ratio_limits
+from logitcheck.analysis.statistics.distributions import ChiSquare
+from logitcheck.analysis.statistics.fit_tests import pearson, well_replicated
+from logitcheck.analysis.statistics.hosmer_lemeshow import risk_groups
+
+_MOST_FACTORS = 12
+
+
+def build(context: Context, draft: Draft) -> None:
+    fit, outcome, found = context.fit, context.sample.outcome, context.inference.dispersion
+    deviance = ChiSquare(fit.deviance, outcome.subjects - fit.parameters)
+    squares = pearson(context.family, outcome.events, outcome.size, fit.mean[fit.design.pattern])
+    chi2 = ChiSquare(float(outcome.count @ squares), deviance.df)
+    draft.measure(
+        deviance=deviance.chi2, pearson=chi2.chi2, df=deviance.df, deviance_explained=fit.deviance_explained
+    )
+    if not found:
+        draft.lead(
+            "With one parameter for each row the model is saturated: it reproduces every count, so no test of fit can say anything."
+        )
+        return
+    replicated = well_replicated(fit.expected, deviance.df, outcome.count)
+    draft.measure(dispersion=chi2.chi2 / chi2.df, variance_ratio=found.ratio, cameron_trivedi_z=found.z)
+    draft.lead(
+        f"The counts vary {fixed(found.ratio)} times as much around the model as Poisson counts would "
+        f"(Cameron and Trivedi’s test, {p_value(found.p)}). "
+        + (
+            f"Expected counts are large enough for the deviance test: {deviance}."
+            if replicated
+            else "Expected counts are too small for the deviance and Pearson tests, so compare actual with expected."
+        )
+    )
+    if not found.excessive:
+        text = f"No overdispersion was found (tolerance: a variance ratio of {TOLERATED_RATIO}, this product’s own)."
+        draft.find(Finding("overdispersion", "no_concern", text))
+    why_not = "counts too small"
+    draft.table(
+        "fit_tests",
+        "Goodness of fit and dispersion",
+        [Column("Measure"), Column("Value", "fixed4"), DF, P],
+        [
+            ["Deviance", deviance.chi2, deviance.df, deviance.p if replicated else why_not],
+            ["Pearson χ²", chi2.chi2, chi2.df, chi2.p if replicated else why_not],
+            ["Deviance / df", deviance.chi2 / deviance.df, "", ""],
+            ["Dispersion: Pearson χ² / df", chi2.chi2 / chi2.df, "", ""],
+            ["Variance ratio: Σ(actual − expected)² / Σ expected", found.ratio, "", ""],
+            ["Cameron and Trivedi z", found.z, "", found.p],
+            ["Deviance explained", fit.deviance_explained, "", ""],
+        ],
+    )
+    _by_band(context, draft)
+    _by_factor(context, draft)
+    if found.excessive:
+        _errors(context, draft, chi2.chi2 / chi2.df)
+    draft.guide(
+        "Actual / expected should be near 1 in every band. For a category that is in the model it is 1 by "
+        "construction. Variation well above Poisson’s means missing predictors or events that come in clusters."
+    )
+    draft.method(
+        "Overdispersion was judged by Cameron and Trivedi’s test with the variance ratio.", Reference.CAMERON
+    )
+
+
+def _heads(context: Context) -> list[Column]:
+    return [
+        Column("Exposure" if context.study.model.exposure else "Rows", "brief"),
+        Column("Actual", "count", "Events observed"),
+        Column("Expected", "fixed1", "Events that the model predicts"),
+        Column("Actual / expected", "fixed3", "Above 1 where the model predicts too few"),
+        *limits(),
+    ]
+
+
+def _cells(context: Context, size: Array, actual: Array, expected: Array) -> list[Array]:
+    return [
+        size,
+        actual,
+        expected,
+        actual / expected,
+        *ratio_limits(actual, expected, context.inference.scale),
+    ]
+
+
+def _by_band(context: Context, draft: Draft) -> None:
+    bands = risk_groups(context.family, context.ranked, context.study.goodness_of_fit.groups)
+    cells = _cells(context, bands.size, bands.observed, bands.expected)
+    names = [
+        f"{number(low, 3)} to {number(high, 3)}"
+        for low, high in zip(bands.lowest, bands.highest, strict=True)
+    ]
+    title = f"Actual against expected events in {counted(len(names), 'band')} of predicted rate"
+    draft.table("bands", title, [Column("Predicted rate"), *_heads(context)], zip(names, *cells, strict=True))
+    predicted = bands.expected / bands.size
+    observed, low, high = ((each * predicted).tolist() for each in cells[3:])
+    ends = [float(predicted.min()), float(predicted.max())]
+    series = [
+        Series("Bands", predicted.tolist(), observed, "points", low, high),
+        Series("Agreement", ends, ends, "reference"),
+    ]
+    plot = Curves(series, Axis("Expected rate"), Axis("Actual rate"))
+    draft.chart("observed_expected", "Actual against expected rate in each band", f"{title}.", plot)
+
+
+def _by_factor(context: Context, draft: Draft) -> None:
+    outcome, predictors = context.sample.outcome, context.study.model.predictors
+
+    def rows(name: str) -> Iterator[list[Any]]:
+        titles, group = groups_of(context.sample.column(name), outcome.count, most=4)
+        totals = (
+            np.bincount(group, outcome.count * each)
+            for each in (outcome.size, outcome.events, context.fit.expected)
+        )
+        for title, *cells in zip(titles, *_cells(context, *totals), strict=True):
+            yield [f"{context.sample.name(name)}: {title}", *cells]
+
+    draft.table(
+        "factors",
+        "Actual against expected events by predictor",
+        [Column("Predictor"), *_heads(context)],
+        (row for name in predictors[:_MOST_FACTORS] for row in rows(name)),
+        f"The first {_MOST_FACTORS} predictors are shown." * (len(predictors) > _MOST_FACTORS),
+    )
+
+
+def _errors(context: Context, draft: Draft, pearson_dispersion: float) -> None:
+    rows = context.design.basis.to_coefficients
+    plain, sandwich = (
+        np.sqrt(np.vecdot(rows @ each, rows)) for each in (context.fit.covariance, context.inference.sandwich)
+    )
+    heads = {
+        "Poisson": "Assumes that the variance equals the mean",
+        "Quasi-Poisson": "Scaled by Pearson’s dispersion",
+        "Sandwich": "Makes no assumption about the variance (HC0)",
+        "Used": "The larger of the sandwich error and the Poisson error scaled by the variance ratio",
+    }
+    draft.table(
+        "standard_errors",
+        "Standard errors of the coefficients under each assumption",
+        [Column("Term"), *(Column(title, "number", meaning) for title, meaning in heads.items())],
+        zip(
+            context.design.column_names,
+            plain,
+            plain * np.sqrt(pearson_dispersion),
+            sandwich,
+            context.inference.errors(rows),
+            strict=True,
+        ),
+    )

@@ -1,0 +1,81 @@
+"""Curves of the prediction against each numeric predictor, with the others held at typical values."""
+
+import numpy as np
+
+from logitcheck.analysis.formats import capitalised, label, listed
+from logitcheck.analysis.model.design import Design
+from logitcheck.analysis.model.inference import Inference
+from logitcheck.analysis.results import Axis, Curves, Series
+from logitcheck.analysis.sections.context import Context
+from logitcheck.analysis.sections.draft import Draft
+from logitcheck.analysis.statistics.quantiles import Tally
+
+_PER_CHART = 6
+_MOST_LINES = 4
+_POINTS = 50
+
+
+def effect_curves(context: Context, draft: Draft) -> None:
+    design, variables = context.design, context.design.formula.variables
+    count = context.sample.outcome.count
+    tallies = dict(
+        zip(
+            variables,
+            context.job.map(lambda name: Tally.of(design.values[name], count), list(variables)),
+            strict=True,
+        )
+    )
+    numbers = [
+        name for name, variable in variables.items() if not variable.levels and len(tallies[name].values) > 2
+    ]
+    # A table cannot show splines or interactions, so they come first; every spline is drawn.
+    bent = [name for name in numbers if variables[name].knots]
+    interacting = [name for name in numbers if _partners(design, name)]
+    shown = list(dict.fromkeys([*bent, *interacting, *numbers]))[: max(len(bent), _PER_CHART)]
+    typical = {
+        name: tally.values[tally.counts.argmax()] if name not in numbers else tally.quantiles(0.5)
+        for name, tally in tallies.items()
+    }
+    some = f" for {len(shown)} of the {len(numbers)} numeric predictors" if len(shown) < len(numbers) else ""
+    for first in range(0, len(shown), _PER_CHART):
+        names = shown[first : first + _PER_CHART]
+        draft.chart(
+            f"effects_{first // _PER_CHART + 1}",
+            f"Predicted {context.family.prediction} with its 95% band{some}; other predictors are at their "
+            "median or commonest value",
+            f"Curves of the predicted {context.family.prediction} against {listed(variables[name].name for name in names)}.",
+            *(_curves(context.inference, name, tallies, typical) for name in names),
+        )
+
+
+def _partners(design: Design, name: str) -> list[str]:
+    return [other for term in design.terms if name in term for other in term if other != name]
+
+
+def _curves(
+    inference: Inference, name: str, tallies: dict[str, Tally], typical: dict[str, np.ndarray]
+) -> Curves:
+    design = inference.fit.design
+    family, variables = design.family, design.formula.variables
+    low, high = tallies[name].quantiles([0.01, 0.99])
+    grid = np.linspace(*((low, high) if low < high else tallies[name].values[[0, -1]]), _POINTS)
+    settings: dict[str, dict[str, float]] = {"": {}}
+    if partners := _partners(design, name):
+        partner, tally = variables[partners[0]], tallies[partners[0]]
+        few = partner.levels or len(tally.values) <= _MOST_LINES
+        commonest = np.sort(tally.values[np.argsort(-tally.counts, kind="stable")[:_MOST_LINES]])
+        settings = {
+            f"{partner.name} = {partner.levels[value] if partner.levels else label(value)}": {
+                partners[0]: value
+            }
+            for value in (commonest if few else tally.ranked(tally.counts.sum() * np.array([0.25, 0.75])))
+        }
+    series = []
+    for title, setting in settings.items():
+        values = {other: np.full(_POINTS, value) for other, value in (typical | setting).items()}
+        rows = design.coordinates(values | {name: grid}, _POINTS)
+        eta, reach = rows @ inference.fit.theta, inference.multiplier * inference.errors(rows)
+        middle, lower, upper = (family.mean(each).tolist() for each in (eta, eta - reach, eta + reach))
+        series.append(Series(title, grid.tolist(), middle, "line", lower, upper))
+    y = Axis(capitalised(family.prediction), scale="percent" if family.binary else "linear")
+    return Curves(series, Axis(variables[name].name_with_unit), y)

@@ -1,0 +1,214 @@
+"""Whether the fitted values agree with the data, and which test of that applies (Kleinbaum and Klein, ch. 9)."""
+
+from typing import Any
+
+import numpy as np
+
+from logitcheck.analysis.formats import counted, fixed, label, listed, p_value
+from logitcheck.analysis.model.family import Array
+from logitcheck.analysis.model.fit import Fit
+from logitcheck.analysis.results import Axis, Column, Curves, Finding, Series
+from logitcheck.analysis.sections import count_fit
+from logitcheck.analysis.sections.context import Context
+from logitcheck.analysis.sections.draft import CHI2, DF, Draft, P
+from logitcheck.analysis.sections.references import Reference
+from logitcheck.analysis.statistics import fit_tests
+from logitcheck.analysis.statistics.distributions import ALPHA, ChiSquare, two_sided
+from logitcheck.analysis.statistics.hosmer_lemeshow import RULE_NAMES, RiskGroups, risk_groups
+
+_MOST_PATTERNS_SHOWN = 24
+_MOST_PREDICTORS_SHOWN = 5
+RESHAPE = "Look for a missing interaction, or a predictor that needs a spline (see Diagnostics)."
+
+
+def build(context: Context, draft: Draft) -> None:
+    if not context.family.binary:
+        count_fit.build(context, draft)
+        return
+    fit, design, options = context.fit, context.design, context.study.goodness_of_fit
+    patterns, subjects = len(design.size), context.sample.outcome.subjects
+    by_pattern = design.family.deviance(design.events, design.size, fit.eta).sum()
+    deviance = ChiSquare(by_pattern, patterns - fit.parameters)
+    pearson = ChiSquare(
+        fit_tests.pearson(design.family, design.events, design.size, fit.mean).sum(), deviance.df
+    )
+    groups = risk_groups(design.family, context.ranked, options.groups, options.rule)
+    grouped = groups.hosmer_lemeshow()
+    replicated = fit_tests.well_replicated(design.size * fit.mean * (1 - fit.mean), deviance.df)
+    draft.measure(patterns=patterns, deviance_by_subject=fit.deviance, deviance_by_pattern=deviance.chi2)
+    draft.measure(pearson=pearson.chi2, pattern_df=deviance.df, deviance_p=deviance.p if replicated else None)
+    draft.measure(hosmer_lemeshow=grouped.chi2, hosmer_lemeshow_df=grouped.df, hosmer_lemeshow_p=grouped.p)
+    draft.lead(
+        f"The {counted(subjects, context.sample.unit)} fall into {counted(patterns, 'covariate pattern')} (distinct "
+        f"combinations of predictor values), and the model has {counted(fit.parameters, 'parameter')} with its "
+        f"intercept. {_which_test(deviance, grouped, replicated, patterns == subjects)}"
+    )
+    if replicated and deviance.rejects:
+        text = f"The observed events depart from the model’s by more than chance would allow (deviance {deviance})."
+        draft.find(Finding("lack_of_fit", "concern", text, RESHAPE))
+    why_not = "too few per pattern" if deviance.df else "no df left"
+    rows: list[list[Any]] = [
+        ["Deviance by subject (−2 log-likelihood)", fit.deviance, subjects - fit.parameters, "not a test"],
+        ["Deviance by covariate pattern", deviance.chi2, deviance.df, deviance.p if replicated else why_not],
+        ["Pearson χ² by covariate pattern", pearson.chi2, pearson.df, pearson.p if replicated else why_not],
+        [
+            f"Hosmer–Lemeshow, {counted(len(groups.size), 'group')}",
+            grouped.chi2,
+            grouped.df,
+            grouped.p if grouped.df else "no df left",
+        ],
+        *_further_tests(context, draft),
+    ]
+    heads = [Column("Test"), Column("χ² or z", CHI2.kind, CHI2.help), DF, P]
+    draft.table("fit_tests", "Goodness-of-fit tests", heads, rows, _r_squared(fit, draft))
+    _hosmer_lemeshow(context, draft, groups)
+    if patterns <= _MOST_PATTERNS_SHOWN and 0 < len(design.formula.variables) <= _MOST_PREDICTORS_SHOWN:
+        _pattern_table(fit, draft)
+    draft.guide(
+        "A small p is evidence that the model’s form is wrong somewhere. A large p does not show that it is "
+        "right, and in very large samples a trivial departure gives a small p. Hosmer–Lemeshow changes with "
+        "the number of groups and Osius–Rojek gives false alarms on weak models, so neither decides a verdict."
+    )
+    draft.method(
+        f"Fit was examined by the deviance and Pearson statistics over covariate patterns, and by the "
+        f"Hosmer–Lemeshow test with {counted(len(groups.size), 'group')} formed as in {RULE_NAMES[options.rule]}.",
+        Reference.KLEINBAUM,
+    )
+
+
+def _which_test(deviance: ChiSquare, grouped: ChiSquare, replicated: bool, one_each: bool) -> str:
+    if not deviance.df:
+        return (
+            "With one parameter for each pattern, the model is saturated for these patterns (fully parameterised): "
+            "it reproduces each pattern’s observed share, so no test of fit can say anything."
+            + " It is not saturated for subjects, which is why their deviance is above zero."
+            * (not one_each)
+        )
+    if replicated:
+        return (
+            f"Each pattern has enough data, so the deviance by pattern is the test that applies: {deviance}."
+        )
+    opening = "Patterns have too few events for the deviance and Pearson tests to be valid"
+    if not grouped.df:
+        return f"{opening}, and too few different risks for Hosmer–Lemeshow, so no test of fit applies."
+    return f"{opening}, so Hosmer–Lemeshow is the test that applies: {grouped}."
+
+
+def _further_tests(context: Context, draft: Draft) -> list[list[Any]]:
+    fit, job = context.fit, context.job
+    # Their distributions assume maximum likelihood and something left to explain.
+    if fit.firth or len(fit.eta) == fit.parameters:
+        return []
+    scores = {"osius_rojek": ("Osius–Rojek z", fit_tests.osius_rojek(fit))}
+    stukel = ChiSquare(0, 0)
+    if len(context.ranked.eta) >= 3:
+        stukel = fit_tests.stukel(fit, job)
+        scores["sum_of_squares"] = (
+            "Sum of squares z (le Cessie–van Houwelingen)",
+            fit_tests.sum_of_squares(fit),
+        )
+        scores["link_test"] = "Link test z", fit_tests.link_test(fit, job)
+    draft.measure(**{f"{name}_z": z for name, (_, z) in scores.items()})
+    rows: list[list[Any]] = [[title, z, "", two_sided(z)] for title, z in scores.values() if z is not None]
+    if stukel.df:
+        draft.measure(stukel=stukel.chi2, stukel_df=stukel.df)
+        rows.append(["Stukel χ²", stukel.chi2, stukel.df, stukel.p])
+    deciding = [row for row in rows if not row[0].startswith("Osius")]
+    if failed := [row for row in deciding if row[3] < ALPHA / len(deciding)]:
+        named = listed(f"{row[0].split(' z')[0].removesuffix(' χ²')}, {p_value(row[3])}" for row in failed)
+        draft.find(
+            Finding(
+                "lack_of_fit",
+                "concern",
+                f"Risks do not follow the model’s logistic curve ({named}).",
+                RESHAPE,
+            )
+        )
+    if deciding:
+        draft.method("The sum-of-squares, Stukel, Osius–Rojek and link tests were added.", Reference.HOSMER)
+    return rows
+
+
+def _r_squared(fit: Fit, draft: Draft) -> str:
+    design, subjects = fit.design, fit.design.sample.outcome.subjects
+    cox_snell = -np.expm1(2 * (fit.null_log_likelihood - fit.log_likelihood) / subjects)
+    values = {
+        "McFadden": 1 - fit.log_likelihood / fit.null_log_likelihood,
+        "Cox–Snell": cox_snell,
+        "Nagelkerke": cox_snell / -np.expm1(2 * fit.null_log_likelihood / subjects),
+        "Tjur": np.average(fit.mean, weights=design.events)
+        - np.average(fit.mean, weights=design.size - design.events),
+    }
+    draft.measure(**{f"r2_{name.lower().replace('–', '_')}": value for name, value in values.items()})
+    shown = ", ".join(f"{name} {fixed(value, 4)}" for name, value in values.items())
+    return f"Pseudo-R², which are not shares of variance explained: {shown}."
+
+
+def _hosmer_lemeshow(context: Context, draft: Draft, groups: RiskGroups) -> None:
+    asked, formed, test = context.study.goodness_of_fit.groups, len(groups.size), groups.hosmer_lemeshow()
+    if not test.df:
+        text = f"Hosmer–Lemeshow needs three groups of risk, and these predictions give only {formed}."
+        draft.find(Finding("hl_not_available", "note", text))
+    elif formed < asked:
+        text = f"Hosmer–Lemeshow has {formed} groups rather than {asked}, since equal risks stay together."
+        draft.find(Finding("fewer_hl_groups", "note", text))
+    if test.rejects:
+        text = f"Hosmer–Lemeshow suggests that observed and expected events differ ({test})."
+        draft.find(
+            Finding("hosmer_lemeshow", "note", text, "See in its table where they differ, and by how much.")
+        )
+    draft.table(
+        "hosmer_lemeshow",
+        "Observed and expected events in the Hosmer–Lemeshow groups",
+        [
+            Column("Group", "count"),
+            Column("Risk from", "fixed3", "The lowest predicted risk in the group"),
+            Column("to", "fixed3", "The highest predicted risk in the group"),
+            *_COUNT_COLUMNS,
+        ],
+        zip(
+            range(1, formed + 1),
+            groups.lowest,
+            groups.highest,
+            *_counts(groups.size, groups.observed, groups.expected),
+            strict=True,
+        ),
+    )
+    top = 1.08 * float(max(groups.observed.max(), groups.expected.max()))
+    series = [
+        Series("Groups", groups.expected.tolist(), groups.observed.tolist(), "points"),
+        Series("Agreement", [0, top], [0, top], "reference"),
+    ]
+    draft.chart(
+        "observed_expected",
+        "Observed against expected events in each group",
+        f"{formed} points of observed against expected events, around the line of agreement.",
+        Curves(series, Axis("Expected events", (0, top)), Axis("Observed events", (0, top)), square=True),
+    )
+
+
+_COUNT_COLUMNS = [
+    Column("n", "count", "Subjects"),
+    Column("Events", "count", "Events observed"),
+    Column("expected", "fixed2", "The sum of the predicted risks"),
+    Column("Non-events", "count", "Subjects without the event"),
+    Column("expected", "fixed2", "Subjects minus expected events"),
+]
+
+
+def _counts(size: Array, observed: Array, expected: Array) -> list[Array]:
+    return [size, observed, expected, size - observed, size - expected]
+
+
+def _pattern_table(fit: Fit, draft: Draft) -> None:
+    design, variables = fit.design, fit.design.formula.variables
+    settings = [
+        [variable.levels[value] if variable.levels else label(value) for value in design.pattern_values(name)]
+        for name, variable in variables.items()
+    ]
+    draft.table(
+        "patterns",
+        f"Observed and expected events in each of {len(design.size)} covariate patterns",
+        [*(Column(variable.name) for variable in variables.values()), *_COUNT_COLUMNS[:3]],
+        zip(*settings, design.size, design.events, design.size * fit.mean, strict=True),
+    )

@@ -1,0 +1,80 @@
+"""The command line: `logitcheck [FILE]` opens the window, and `logitcheck run` needs no display."""
+
+import argparse
+import multiprocessing
+import sys
+from pathlib import Path
+
+REFUSED, INTERRUPTED = 2, 130
+
+
+def main(arguments: list[str] | None = None) -> int:
+    multiprocessing.freeze_support()
+    arguments = sys.argv[1:] if arguments is None else arguments
+    if arguments[:1] == ["run"]:
+        parser = argparse.ArgumentParser("logitcheck run", description="Runs a study without a display.")
+        parser.add_argument("study", type=Path, help="a study file (.toml)")
+        parser.add_argument(
+            "--out", type=Path, nargs="+", action="extend", required=True, metavar="FILE",
+            help="where to write: .pdf, .docx, .html, .xlsx or .json",
+        )  # fmt: skip
+        options = parser.parse_args(arguments[1:])
+        return _run(options.study, options.out)
+    parser = argparse.ArgumentParser(
+        "logitcheck",
+        description="Opens the window.",
+        epilog="Without a display: logitcheck run STUDY --out FILE",
+    )
+    parser.add_argument("file", nargs="?", help="a data file or a study to open")
+    file = parser.parse_args(arguments).file
+
+    from logitcheck.gui import app
+
+    return app.main(file)
+
+
+def _run(study_file: Path, destinations: list[Path]) -> int:
+    from logitcheck.analysis.data.load import load
+    from logitcheck.analysis.errors import InputError
+    from logitcheck.analysis.job import Job
+    from logitcheck.analysis.model.prepare import prepare
+    from logitcheck.analysis.run import run
+    from logitcheck.analysis.study_file import read_study
+    from logitcheck.report.export import check_destination, export
+
+    job = Job(_Progress() if sys.stderr.isatty() else bool)
+    try:
+        study = read_study(study_file)
+        for destination in destinations:
+            check_destination(destination)
+        dataset = load(study.data, job.part(0, 0.1))
+        results = run(study, prepare(study, dataset, job.part(0.1, 0.15)), job.part(0.15, 0.95))
+        for destination in destinations:
+            export(results, destination)
+    except InputError as error:
+        message, status = f"{error}\n", REFUSED
+    except MemoryError:
+        message, status = (
+            "This study needs more memory than is free. Use fewer rows or predictors.\n",
+            REFUSED,
+        )
+    except KeyboardInterrupt:
+        job.cancel()
+        message, status = "Stopped.\n", INTERRUPTED
+    else:
+        message, status = "", 0
+    sys.stderr.write("\r    \r" * sys.stderr.isatty() + message)
+    return status
+
+
+class _Progress:
+    shown = -1
+
+    def __call__(self, share: float) -> None:
+        if (percent := int(100 * share)) > self.shown:
+            self.shown = percent
+            print(f"\r{percent:3}%", end="", file=sys.stderr, flush=True)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
