@@ -37,11 +37,12 @@ def parse(texts: pa.Array) -> np.ndarray | None:
     return dates
 
 
-def from_seconds(seconds: np.ndarray, epoch: str = "1970-01-01") -> pa.Array:
+def from_count(counts: np.ndarray, unit_seconds: float, epoch: str = "1970-01-01") -> pa.Array:
     """A date beyond the calendar moves to its edge, so that one bad cell does not shut out the file."""
-    since_1970 = np.clip(seconds + np.datetime64(epoch, "s").astype(float), _EARLIEST, _LATEST)
-    microseconds = np.round(np.nan_to_num(since_1970) * 1e6).astype(np.int64)
-    return pa.array(microseconds, pa.timestamp("us"), mask=np.isnan(seconds))
+    with np.errstate(over="ignore", invalid="ignore"):
+        seconds = np.clip(counts * unit_seconds + np.datetime64(epoch, "s").astype(float), _EARLIEST, _LATEST)
+    milliseconds = np.round(np.nan_to_num(seconds) * 1000).astype(np.int64)
+    return pa.array(milliseconds * 1000, pa.timestamp("us"), mask=np.isnan(seconds))
 
 
 def _read(texts: pd.Series, form: str) -> np.ndarray:

@@ -1,12 +1,14 @@
 """Codes that stand for a missing value: those the user declares, and those worth asking about."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from logitcheck.analysis.data import dates, numerals
 from logitcheck.analysis.data.cells import MISSING_WORDS
@@ -14,6 +16,7 @@ from logitcheck.analysis.data.dataset import Dataset, Notice, type_of
 from logitcheck.analysis.data.levels import folded
 from logitcheck.analysis.data.notices import notice, offering_missing, quoted
 from logitcheck.analysis.formats import counted, label
+from logitcheck.analysis.results import Verdict
 from logitcheck.analysis.study import Label
 
 _CODE = re.compile(r"-?(9+[6-9]|9|88+|77+|99+\.9+)|-[1-8]")
@@ -33,15 +36,32 @@ def declare_missing(dataset: Dataset, missing: Mapping[str, Sequence[Label]]) ->
         notices = [kept for old in notices if (kept := _unanswered(old, name, declared, codes.get(name, {})))]
         if hit.any():
             frame[name] = _without(column, hit, codes.get(name, {}), decimal)
-            text = f"“{name}” is treated as missing where it holds {quoted(map(label, declared))}: {counted(hit.sum(), 'row')}."
-            notices.append(
-                notice("declared_missing", "note", text, "Check that these codes are right.", name)
-            )
+            notices.append(_declared(name, map(label, declared), hit.sum(), "The study"))
         if name in codes and type_of(frame[name]) == "category":
             codes[name] = {level: codes[name][level] for level in frame[name].cat.categories}
         else:
             codes.pop(name, None)
     return replace(dataset, frame=frame, codes=codes, notices=tuple(notices))
+
+
+def without_declared(
+    name: str, values: pa.Array, ranges: Sequence[tuple[Any, Any]], value_labels: Mapping[Any, str]
+) -> tuple[pa.Array, list[Notice]]:
+    """A stored column without the ranges of codes that its own file declares missing."""
+    if not ranges:
+        return values, []
+    within = [pc.and_(pc.greater_equal(values, low), pc.less_equal(values, high)) for low, high in ranges]
+    hit = np.any([numerals.flags(each) for each in within], axis=0)
+    found = values.filter(hit).unique().sort().to_pylist()
+    meanings = [
+        f"{label(code)} = {value_labels[code]}" if code in value_labels else label(code) for code in found
+    ]
+    return pc.if_else(hit, None, values), [_declared(name, meanings, hit.sum(), "The file")] if found else []
+
+
+def _declared(name: str, codes: Iterable[str], rows: int, whose: str) -> Notice:
+    text = f"{whose} declares {quoted(codes)} missing in “{name}”, which applies to {counted(rows, 'row')}."
+    return notice("declared_missing", "note", text, "Check that these codes all mean a missing value.", name)
 
 
 def suspected_codes(name: str, column: pd.Series, codes: Mapping[str, float]) -> list[Notice]:
@@ -66,8 +86,8 @@ def suspected_codes(name: str, column: pd.Series, codes: Mapping[str, float]) ->
         f"but here it counts as {'a real number' if type_of(column) == 'number' else 'a level'}."
     )
     step = "If it means that the value is unknown, treat it as missing."
-    verdict = "concern" if type_of(column) == "number" else "note"
-    return [offering_missing(notice("suspected_missing_code", verdict, text, step, name), values)]  # type: ignore[arg-type]
+    verdict: Verdict = "concern" if type_of(column) == "number" else "note"
+    return [offering_missing(notice("suspected_missing_code", verdict, text, step, name), values)]
 
 
 def _outlying_codes(numbers: np.ndarray) -> list[float]:

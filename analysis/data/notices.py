@@ -34,6 +34,12 @@ def offering_missing(plain: Notice, values: Collection[str], declared: Sequence[
     return replace(plain, finding=structs.replace(plain.finding, remedy=remedy), values=tuple(values))
 
 
+def unusable_columns(names: Sequence[str]) -> list[Notice]:
+    text = f"Columns that hold something other than one number, text or date a row are left out: {quoted(names)}."
+    step = "To use one, split it into plain columns in the program that made the file."
+    return [notice("unusable_columns", "note", text, step)] if names else []
+
+
 def quoted(values: Iterable[str], most: int = 5) -> str:
     """A few values, cut short because free text may be private."""
     short = (value if len(value) <= _LONGEST_QUOTE else value[:_LONGEST_QUOTE] + "…" for value in values)

@@ -190,7 +190,9 @@ class TextReader(GridReader):
             for batch in pyarrow.csv.open_csv(
                 pa.BufferReader(self.utf8),
                 pyarrow.csv.ReadOptions(column_names=names, skip_rows=start, block_size=1 << 22),
-                pyarrow.csv.ParseOptions(self.delimiter, ignore_empty_lines=False, newlines_in_values=True),
+                pyarrow.csv.ParseOptions(
+                    delimiter=self.delimiter, ignore_empty_lines=False, newlines_in_values=True
+                ),
                 pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
             ):
                 batches.append(batch)

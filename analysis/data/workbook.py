@@ -16,6 +16,10 @@ from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.formats import label
 
 _AMBIGUOUS = re.compile(AMBIGUOUS)
+# The stream that holds a locked xlsx, or the FilePass record at the start of an xls.
+_ENCRYPTED = re.compile(
+    "EncryptedPackage".encode("utf-16-le") + rb"|\x09\x08\x10\0\0\x06\x05\0.{12,16}\x2f\0", re.DOTALL
+)
 
 
 class WorkbookReader(GridReader):
@@ -64,20 +68,26 @@ class WorkbookReader(GridReader):
 
     def _open(self) -> None:
         self.parts: dict[str, str] = {}
-        self.is_ods = False
+        self.is_ods = self.is_locked_ods = False
         if self.source.content.startswith(b"PK"):
             self.archive = zipfile.ZipFile(io.BytesIO(self.source.content))
             limits.check_expanded(self.source.name, sum(part.file_size for part in self.archive.infolist()))
             self.is_ods = "content.xml" in self.archive.namelist()
-            self.parts = {} if self.is_ods else sheet_parts(self.archive)
-        try:
-            self.book = self.wait_for(lambda: calamine.load_workbook(io.BytesIO(self.source.content)))
-        except calamine.PasswordError:
-            raise InputError(
-                f"{self.source.name} is protected by a password. Open it in your spreadsheet program "
-                "and save a copy without the password.",
-                "password",
-            ) from None
+            if self.is_ods:
+                self.is_locked_ods = b"encryption-data" in self.archive.read("META-INF/manifest.xml")
+            else:
+                self.parts = sheet_parts(self.archive)
+        self.book = self.wait_for(lambda: calamine.load_workbook(io.BytesIO(self.source.content)))
+
+    def damaged(self, what: str) -> InputError:
+        # The library tells a locked workbook from a damaged one only when it is given a path.
+        if not _ENCRYPTED.search(self.source.content) and not self.is_locked_ods:
+            return super().damaged(what)
+        return InputError(
+            f"{self.source.name} is protected by a password. Open it in your spreadsheet program "
+            "and save a copy without the password.",
+            "password",
+        )
 
     def _sheet(self, name: str) -> calamine.CalamineSheet:
         return self.wait_for(lambda: self.book.get_sheet_by_name(name, load_merged_cells=not self.is_ods))
