@@ -1,0 +1,27 @@
+"""Step 1: the first screen until there are data, and then the data."""
+
+from PySide6.QtWidgets import QWidget
+
+from logitcheck.gui.commands import Commands
+from logitcheck.gui.document import Document
+from logitcheck.gui.reading import RefusalBanner
+from logitcheck.gui.welcome import welcome
+from logitcheck.gui.widgets import Holder, stack
+
+
+class DataStep(QWidget):
+    def __init__(self, document: Document, commands: Commands) -> None:
+        super().__init__()
+        self._document, self._commands = document, commands
+        self._page = Holder()
+        self._page.hold(welcome(commands))
+        layout = stack(RefusalBanner(document), self._page, margin=14, gap=12)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+        document.loaded.connect(self._show_data)
+
+    def _show_data(self) -> None:
+        from logitcheck.gui.data_page import DataPage  # it needs pandas, which is now loaded
+
+        self._document.loaded.disconnect(self._show_data)
+        self._page.hold(DataPage(self._document, self._commands))

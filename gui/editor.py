@@ -1,0 +1,39 @@
+"""The one way in which a study is edited."""
+
+from typing import Any
+
+from msgspec.structs import replace
+from PySide6.QtCore import QObject, Signal
+
+from logitcheck.analysis.results import Remedy
+from logitcheck.analysis.study import Recoding, Study
+
+Patch = dict[str, Any]  # for Study.changed
+
+
+class Editor(QObject):
+    """Holds a study. Panels send it patches and redraw when it has changed, whoever changed it."""
+
+    changed = Signal()
+
+    def __init__(self, parent: QObject, study: Study) -> None:
+        super().__init__(parent)
+        self.study = study
+
+    @property
+    def latest(self) -> Study:
+        """The study that the next patch applies to."""
+        return self.study
+
+    def change(self, patch: Patch) -> None:
+        study = self.latest.changed(patch)
+        # Without empty entries, a choice that is made and unmade leaves an equal study.
+        columns = {name: recoding for name, recoding in study.columns.items() if recoding != Recoding()}
+        self.adopt(replace(study, columns=columns))
+
+    def mend(self, remedy: Remedy) -> None:
+        self.change(remedy.change)
+
+    def adopt(self, study: Study) -> None:
+        self.study = study
+        self.changed.emit()

@@ -1,0 +1,89 @@
+"""Patches that touch several keys of a study at once, so that no choice is left pointing at nothing."""
+
+from collections.abc import Container, Iterable, Sequence
+
+from logitcheck.analysis.formats import label
+from logitcheck.analysis.study import Model, Study
+from logitcheck.gui.editor import Patch
+
+ROLES = ("outcome", "trials", "weights", "exposure")
+
+
+def toggled(members: Sequence[str], name: str, wanted: bool) -> list[str]:
+    others = [member for member in members if member != name]
+    return [*others, name] if wanted else others
+
+
+def role_of(model: Model, name: str) -> str | None:
+    return next((role for role in ROLES if getattr(model, role) == name), None)
+
+
+def with_role(model: Model, role: str, name: str | None) -> Patch:
+    """A column has one role, so it gives up the one it had."""
+    if name == getattr(model, role):
+        return {}
+    patch: Patch = model.without(name)["model"] if name else {}
+    if name and (former := role_of(model, name)):
+        patch[former] = None
+    patch[role] = name
+    if "outcome" in patch or (role == "trials" and name):
+        patch["event"] = None
+    if "exposure" in patch and not patch["exposure"]:
+        patch |= {"rate": None, "rate_per": None}
+    return {"model": patch}
+
+
+def with_family(family: str) -> Patch:
+    """Each family drops the choices that only the other has."""
+    others = ("event", "trials", "estimator") if family == "poisson" else ("exposure", "rate", "rate_per")
+    return {"model": {"family": family, **dict.fromkeys(others)}}
+
+
+def with_predictors(model: Model, names: Iterable[str]) -> Patch:
+    free = [name for name in names if not role_of(model, name)]
+    return {"model": {"predictors": list(dict.fromkeys([*model.predictors, *free]))}}
+
+
+def with_levels(study: Study, name: str, recoding: Patch, renamed: dict[str, str] | None = None) -> Patch:
+    """A recoding that changes a column's levels. Event and reference follow a renaming, or else are reset."""
+
+    def followed(level: str | float | None) -> str | None:
+        return None if renamed is None or level is None else renamed.get(label(level), label(level))
+
+    model: Patch = {"reference": {name: followed(study.model.reference.get(name))}}
+    if name == study.model.outcome:
+        model["event"] = followed(study.model.event)
+    return {"columns": {name: {"order": None} | recoding}, "model": model}
+
+
+def with_treatment(study: Study, name: str, treatment: str) -> Patch:
+    """Treatment is "categorical", "numeric", "cut", or anything else for the column as it was read."""
+    patch = with_levels(study, name, dict.fromkeys(["cut", "merge", "log", "per"]))
+    for key in ("categorical", "numeric"):
+        patch["model"][key] = toggled(getattr(study.model, key), name, treatment == key)
+    patch["model"]["splines"] = {name: None}
+    return patch
+
+
+def absent(study: Study, present: Container[str]) -> list[str]:
+    """The columns that a study names and the data lack."""
+    model, data = study.model, study.data
+    names = [getattr(model, role) for role in ROLES]
+    names += [*model.predictors, *model.categorical, *model.numeric, *model.reference, *study.columns]
+    names += [*data.missing, *(condition.column for condition in data.keep)]
+    return [name for name in dict.fromkeys(names) if name and name not in present]
+
+
+def forgetting(study: Study, names: Sequence[str]) -> Patch:
+    """Removes every mention of these columns."""
+    model = study.model
+    patch = model.without(*names)
+    patch["model"] |= {role: None for role in ROLES if getattr(model, role) in names}
+    patch["model"] |= {
+        key: [name for name in getattr(model, key) if name not in names] for key in ("categorical", "numeric")
+    }
+    patch["model"]["reference"] = dict.fromkeys(names)
+    if model.outcome in names:
+        patch["model"]["event"] = None
+    keep = [condition for condition in study.data.keep if condition.column not in names]
+    return patch | {"columns": dict.fromkeys(names), "data": {"missing": dict.fromkeys(names), "keep": keep}}

@@ -1,0 +1,64 @@
+"""The options of the Run step. Each appears under the section that its key begins with."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from logitcheck.gui import dialogs
+from logitcheck.gui.form import Control, Option, Paragraph
+from logitcheck.gui.widgets import Label, button, row
+
+SECTION_OPTIONS = [
+    Option(
+        "coefficients.intervals",
+        "Intervals",
+        "Profile-likelihood intervals are more accurate in small samples. SPSS and Stata print Wald's.",
+        {"profile": "Profile likelihood", "wald": "Wald"},
+    ),
+    Option("lrt.holm", "Adjust p-values for testing many terms (Holm)"),
+    Option("goodness_of_fit.groups", "Risk groups", "The number of groups in the Hosmer–Lemeshow test."),
+    Option(
+        "goodness_of_fit.rule",
+        "Grouping rule",
+        "Programs cut the groups a little differently. Choose the one whose figures you want to match.",
+        {"sas": "As in SAS", "stata": "As in Stata", "r": "As in R"},
+    ),
+    Option("splits.repeats", "Repeats", "How many times the rows are split and the model refitted."),
+    Option("splits.fitting_share", "Fitting share", "The share of rows used to fit; the rest validate."),
+    Option("splits.hosmer_lemeshow", "Add the Hosmer–Lemeshow test of both parts"),
+]
+
+SEED = Option("seed", "Seed", "Where the random draws start. The same seed gives the same numbers.")
+
+
+class Picture(Control):
+    """An image file, chosen in a file dialog."""
+
+    _remove: QPushButton
+
+    def build(self) -> QWidget:
+        self._name = Label(role="muted")
+        self._remove = button("Remove", lambda: self.enter(None), "link")
+        line = row(button("Choose an image…", self._choose), self._remove, None)
+        line.insertWidget(1, self._name, 100)
+        box = QWidget()
+        box.setLayout(line)
+        return box
+
+    def show(self, value: str | None) -> None:
+        self._name.say(Path(value).name if value else "")
+        self._remove.setVisible(bool(value))
+
+    def _choose(self) -> None:
+        if path := dialogs.file_to_open(self.widget, "Choose an image", "Images", [".png", ".jpg", ".jpeg"]):
+            self.enter(str(path))
+
+
+REPORT_OPTIONS = [
+    Option("title", "Title", hint="Made from the outcome if left empty"),
+    Option("report.author", "Author"),
+    Option("report.organisation", "Organisation"),
+    Option("report.logo", "Logo", control=Picture),
+    Option("report.notes", "Notes", hint="Anything else that a reader should know", control=Paragraph),
+    Option("report.paper", "Paper", choices={"A4": "A4", "Letter": "US Letter"}),
+]

@@ -1,0 +1,72 @@
+"""What is predicted: the outcome, its event, and how rows are counted."""
+
+from PySide6.QtWidgets import QWidget
+
+from logitcheck.analysis.model.recode import proposed_event
+from logitcheck.analysis.study import Study
+from logitcheck.gui import edits
+from logitcheck.gui.column_list import DropZone
+from logitcheck.gui.columns import Columns
+from logitcheck.gui.document import Document
+from logitcheck.gui.form import Choices, Form, Option
+from logitcheck.gui.widgets import Fold, card
+
+_FAMILIES = {"logistic": "Yes or no (logistic model)", "poisson": "A count or rate (Poisson model)"}
+
+
+def _logistic(study: Study) -> bool:
+    return study.model.family == "logistic"
+
+
+def outcome_card(document: Document, columns: Columns) -> QWidget:
+    names: Choices = {name: name for name in columns.names}
+
+    def role(key: str, label: str, help: str, family: str | None = None) -> Option:
+        return Option(
+            f"model.{key}",
+            label,
+            help,
+            names if key == "outcome" else {None: "None", **names},
+            when=lambda study: family in (None, study.model.family) or getattr(study.model, key),
+            write=lambda study, name: edits.with_role(study.model, key, name),
+        )
+
+    def event(study: Study) -> str | None:
+        model = study.model
+        return columns.level(model.outcome, model.event) or proposed_event(
+            list(columns.counts(model.outcome))
+        )
+
+    def has_event(study: Study) -> bool:
+        return _logistic(study) and not study.model.trials and bool(columns.counts(study.model.outcome))
+
+    main = [
+        role("outcome", "Outcome", "The column that the model predicts."),
+        Option("model.family", "It records", choices=_FAMILIES, write=lambda _, it: edits.with_family(it)),
+        Option(
+            "model.event",
+            "The event is",
+            "The value whose probability is predicted.",
+            lambda: columns.level_choices(document.study.model.outcome),
+            when=has_event,
+            read=event,
+        ),
+        role("exposure", "Exposure", "Time or size at risk, such as person-years.", "poisson"),
+        Option(
+            "model.rate",
+            "The outcome is already a rate, not a count",
+            when=lambda study: study.model.exposure or study.model.rate,
+            write=lambda study, rate: {"model": {"rate": rate, "rate_per": None}},
+        ),
+        Option("model.rate_per", "The rate is per", "Such as 1000.", when=lambda study: study.model.rate),
+    ]
+    grouped = [
+        role("trials", "Out of (trials)", "The outcome counts events among this many cases.", "logistic"),
+        role("weights", "Frequency", "The number of identical cases that each row stands for."),
+    ]
+    fold = Fold("Each row stands for several cases", Form(document, grouped))
+    if document.study.model.trials or document.study.model.weights:
+        fold.unfold()
+    made = card("What to predict", Form(document, main), fold)
+    DropZone(made, lambda names: document.change(edits.with_role(document.study.model, "outcome", names[0])))
+    return made

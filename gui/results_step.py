@@ -1,0 +1,118 @@
+"""Step 4: the list of sections beside the one being read."""
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QPushButton, QWidget
+
+from logitcheck.analysis.formats import counted
+from logitcheck.analysis.results import Section
+from logitcheck.gui.blocks import block_view
+from logitcheck.gui.commands import Commands
+from logitcheck.gui.findings import callout, refusal_view
+from logitcheck.gui.runner import Runner
+from logitcheck.gui.steps import empty_page
+from logitcheck.gui.widgets import (
+    Holder,
+    Item,
+    Label,
+    action_button,
+    button,
+    centred,
+    line,
+    named,
+    panel,
+    row,
+    scrolled,
+    stack,
+    styled,
+)
+
+
+def report_buttons(commands: Commands) -> list[Item]:
+    others = button("Other formats   ")
+    menu = QMenu(others)
+    menu.addActions([action for suffix, action in commands.exports.items() if suffix != ".pdf"])
+    others.setMenu(menu)
+    pdf = action_button("Export PDF…", commands.exports[".pdf"], "primary")
+    return [action_button("Report details…", commands.details), others, pdf]
+
+
+class ResultsStep(QWidget):
+    def __init__(self, runner: Runner, commands: Commands) -> None:
+        super().__init__()
+        self._runner = runner
+        self._sections: list[Section] = []
+        self._picked: str | None = None  # the section that the user chose during this run
+        self._shown: Section | None = None
+
+        self._contents = named(styled(QListWidget(), "contents"), "Sections")
+        self._contents.setFixedWidth(240)
+        self._contents.setWordWrap(True)
+        self._contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._contents.currentRowChanged.connect(self._pick)
+        self._contents.clicked.connect(lambda index: self._pick(index.row()))
+        self._page = Holder()
+        self._body = panel(row(self._contents, self._page, gap=14))
+        self._problem = Holder()
+        again = line(Label(_STALE), action_button("Run again", commands.run))
+        self._stale = callout("too_little_data", "Out of date", again)
+        self._empty = empty_page(
+            "No results yet",
+            "Open your data, choose an outcome and its predictors, and press Run.",
+            action_button("Run", commands.run, "primary"),
+        )
+        self._waiting = empty_page("Fitting the model…", "Each section appears here as it finishes.")
+        layout = stack(self._problem, self._stale, self._body, self._empty, self._waiting, margin=14)
+        for index in range(2, layout.count()):
+            layout.setStretch(index, 1)
+        self.setLayout(layout)
+
+        runner.started.connect(self._forget_pick)
+        runner.changed.connect(self._redraw)
+        self._redraw()
+
+    def _forget_pick(self) -> None:
+        self._picked = None
+
+    def _pick(self, index: int) -> None:
+        self._picked = self._sections[index].id
+        self._redraw()
+
+    def _redraw(self) -> None:
+        runner, sections, problem = self._runner, self._runner.sections, self._runner.problem
+        if sections != self._sections:
+            self._sections = sections
+            with QSignalBlocker(self._contents):
+                self._contents.clear()
+                for section in sections:
+                    self._contents.addItem(_entry(section))
+        index = next((index for index, section in enumerate(sections) if section.id == self._picked), 0)
+        with QSignalBlocker(self._contents):
+            self._contents.setCurrentRow(index)
+        self._open(sections[index] if sections else None)
+        self._problem.hold(refusal_view("The run stopped", problem, runner.mend) if problem else None)
+        self._stale.setVisible(runner.stale)
+        self._body.setVisible(bool(sections))
+        self._empty.setVisible(not sections and not runner.task.busy)
+        self._waiting.setVisible(not sections and runner.task.busy)
+        for each in self._page.findChildren(QPushButton):
+            if each.property("role") == "remedy":  # it would undo the changes made since
+                each.setEnabled(not runner.stale)
+
+    def _open(self, section: Section | None) -> None:
+        if section != self._shown:
+            self._shown = section
+            self._page.hold(self._section_page(section) if section else None)
+
+    def _section_page(self, section: Section) -> QWidget:
+        views = [block_view(block, self._runner.mend) for block in section.blocks]
+        column = centred(Label(section.title, "title"), *views, width=940)
+        page = named(scrolled(panel(column, None, role="paper", margin=20)), section.title)
+        return panel(page, role="card", margin=4)
+
+
+_STALE = "Your choices or data have changed since these results were made. Run again before exporting."
+
+
+def _entry(section: Section) -> QListWidgetItem:
+    concerns = sum(finding.verdict == "concern" for finding in section.findings)
+    return QListWidgetItem(section.title + (f"\n⚠ {counted(concerns, 'concern')}" if concerns else ""))

@@ -1,0 +1,55 @@
+"""Step 3: which sections to run, and what the report says about itself."""
+
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from logitcheck.analysis.sections.catalogue import SECTIONS, chosen
+from logitcheck.analysis.study import SectionId, Study
+from logitcheck.gui.editor import Editor, Patch
+from logitcheck.gui.form import Form, Option, Tick
+from logitcheck.gui.options import REPORT_OPTIONS, SECTION_OPTIONS, SEED
+from logitcheck.gui.widgets import Fold, Item, Label, card, centred, panel, row, scrolled, stack, styled
+
+
+def run_step(editor: Editor) -> QWidget:
+    sections = card(
+        "What to include",
+        Label("The standard choices suit most studies. Press Run when you are ready.", "muted"),
+        *(_section(editor, section) for section in SECTIONS),
+        None,
+    )
+    report = card(
+        "Report details",
+        Label("All optional. You can change them later without running again.", "muted"),
+        Form(editor, REPORT_OPTIONS, 90),
+    )
+    draws = card("Random draws", Label(SEED.help, "muted"), Form(editor, [SEED], 90))
+    columns = row(sections, stack(report, draws, None, gap=14), gap=14)
+    columns.setStretch(0, 3)
+    columns.setStretch(1, 2)
+    return scrolled(panel(centred(columns, width=1200), None, margin=14))
+
+
+class _Heading(Tick):
+    def build(self) -> QWidget:
+        return styled(super().build(), "strong")
+
+
+def _section(editor: Editor, section: SectionId) -> QWidget:
+    def include(study: Study, wanted: Any) -> Patch:
+        now = chosen(study)
+        sections = [each for each in SECTIONS if (wanted if each == section else each in now)]
+        standard = chosen(study.changed({"sections": None}))
+        return {"sections": None if sections == standard else sections}
+
+    entry = SECTIONS[section]
+    tick = Option(
+        "sections", entry.title, read=lambda study: section in chosen(study), write=include, control=_Heading
+    )
+    beneath: list[Item] = [Label(entry.description, "muted")]
+    if options := [option for option in SECTION_OPTIONS if option.path[0] == section]:
+        beneath.append(Fold("Options", Form(editor, options), name=f"Options of {entry.title}"))
+    details = stack(*beneath, gap=0)
+    details.setContentsMargins(22, 0, 0, 2)
+    return panel(Form(editor, [tick]), details, gap=0)

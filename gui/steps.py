@@ -1,0 +1,59 @@
+"""The row of steps, and the page and buttons of each."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QButtonGroup, QFrame, QStackedWidget, QWidget
+
+from logitcheck.gui.widgets import Holder, Item, Label, button, centred, panel, row, styled
+
+
+@dataclass(frozen=True)
+class Step:
+    title: str
+    page: QWidget
+    buttons: Callable[[], list[Item]]  # for the footer, with the main one last
+
+
+class Steps(QStackedWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.bar = styled(QFrame(), "top")
+        self.buttons = Holder()
+        self._steps: list[Step] = []
+        self._tabs = QButtonGroup(self)
+        self._tabs.idToggled.connect(self._turn)
+        self._row = row(None, None, gap=0)
+        self._row.setContentsMargins(0, 0, 0, 1)
+        self.bar.setLayout(self._row)
+
+    @property
+    def titles(self) -> list[str]:
+        return [step.title for step in self._steps]
+
+    def add(self, step: Step) -> None:
+        tab = button(f"{self.count() + 1}  {step.title}", role="step")
+        tab.setAccessibleName(f"{step.title} step")
+        tab.setCheckable(True)
+        tab.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._tabs.addButton(tab, self.count())
+        self._row.insertWidget(self.count() + 1, tab)
+        self._steps.append(step)
+        self.addWidget(step.page)
+
+    def go(self, title: str) -> None:
+        self._tabs.button(self.titles.index(title)).setChecked(True)
+
+    def _turn(self, index: int, chosen: bool) -> None:
+        if chosen:
+            self.setCurrentIndex(index)
+            self.buttons.hold(panel(row(*self._steps[index].buttons())))
+
+
+def empty_page(title: str, advice: str, *buttons: Item) -> QWidget:
+    """What a step shows before the steps ahead of it are done."""
+    message = panel(
+        Label(title, "title"), Label(advice, "muted"), row(*buttons, None), role="card", gap=12, margin=28
+    )
+    return panel(None, centred(message, width=520), None)

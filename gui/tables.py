@@ -1,0 +1,127 @@
+"""A table of results, as tall as its rows so that the page scrolls rather than the table."""
+
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QMimeData, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QApplication, QTableView
+
+from logitcheck.analysis.formats import cell
+from logitcheck.analysis.results import Table
+from logitcheck.gui.widgets import named, tip
+from logitcheck.report.clipboard import table_html, table_text
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+TOP = QModelIndex()
+_PADDING = 22
+_WIDEST_TEXT = 420
+_NARROWEST_TEXT = 130
+
+
+def alignment(is_text: bool) -> Qt.AlignmentFlag:
+    side = Qt.AlignmentFlag.AlignLeft if is_text else Qt.AlignmentFlag.AlignRight
+    return side | Qt.AlignmentFlag.AlignVCenter
+
+
+def copy_table(table: Table) -> None:
+    content = QMimeData()
+    content.setHtml(table_html(table))
+    content.setText(table_text(table))
+    QApplication.clipboard().setMimeData(content)
+
+
+class _Cells(QAbstractTableModel):
+    def __init__(self, parent: QObject, table: Table) -> None:
+        super().__init__(parent)
+        self._columns = table.columns
+        self._alignments = [alignment(column.kind == "text") for column in table.columns]
+        self.texts = [
+            [cell(value, column.kind) for value, column in zip(values, table.columns, strict=True)]
+            for values in table.rows
+        ]
+
+    def rowCount(self, parent: Index = TOP) -> int:
+        return len(self.texts)
+
+    def columnCount(self, parent: Index = TOP) -> int:
+        return len(self._columns)
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if role == Role.DisplayRole:
+            return self.texts[index.row()][index.column()]
+        return self._alignments[index.column()] if role == Role.TextAlignmentRole else None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        if orientation == Qt.Orientation.Vertical:
+            return None
+        column = self._columns[section]
+        if role == Role.TextAlignmentRole:
+            return self._alignments[section] | Qt.TextFlag.TextWordWrap.value
+        return {Role.DisplayRole.value: column.title, Role.ToolTipRole.value: tip(column.help)}.get(role)
+
+
+class TableView(QTableView):
+    def __init__(self, table: Table) -> None:
+        super().__init__()
+        self._table = table
+        self._cells = _Cells(self, table)
+        self._fitted_width = 0
+        named(self, table.title).setModel(self._cells)
+        self.verticalHeader().hide()
+        self.horizontalHeader().setHighlightSections(False)
+        self.setShowGrid(False)
+        self.setAlternatingRowColors(True)
+        self.setTabKeyNavigation(False)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if abs(event.angleDelta().x()) > abs(event.angleDelta().y()):
+            super().wheelEvent(event)
+        else:
+            event.ignore()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            copy_table(self._table)
+        else:
+            super().keyPressEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if (room := self.width() - 2 * self.frameWidth()) != self._fitted_width:
+            self._fitted_width = room
+            self._fit(room)
+
+    def _fit(self, room: int) -> None:
+        widths = self._widths(room)
+        for index, width in enumerate(widths):
+            self.setColumnWidth(index, width)
+        titles = [column.title for column in self._table.columns]
+        self.horizontalHeader().setFixedHeight(head := self._height(titles, widths) + 2)
+        heights = [self._height(texts, widths) for texts in self._cells.texts]
+        for index, height in enumerate(heights):
+            self.setRowHeight(index, height)
+        bar = self.horizontalScrollBar().sizeHint().height() if sum(widths) > room else 0
+        self.setFixedHeight(head + sum(heights) + bar + 2 * self.frameWidth())
+
+    def _widths(self, room: int) -> list[int]:
+        """Heads and words wrap when room is short. Numbers never do."""
+        measure = self.fontMetrics().horizontalAdvance
+        ideal, least = [], []
+        for index, column in enumerate(self._table.columns):
+            cells = max((measure(texts[index]) for texts in self._cells.texts), default=0)
+            word = max(map(measure, column.title.split()), default=0)
+            floor = max(min(cells, _NARROWEST_TEXT) if column.kind == "text" else cells, word)
+            least.append(min(floor, _WIDEST_TEXT) + _PADDING)
+            ideal.append(min(max(cells, measure(column.title)), _WIDEST_TEXT) + _PADDING)
+        if sum(ideal) <= room:
+            return [width + (room - sum(ideal)) // len(ideal) for width in ideal]
+        share = max(room - sum(least), 0) / max(sum(ideal) - sum(least), 1)
+        return [low + int(share * (high - low)) for low, high in zip(least, ideal, strict=True)]
+
+    def _height(self, texts: list[str], widths: list[int]) -> int:
+        bounds, wrap = self.fontMetrics().boundingRect, Qt.TextFlag.TextWordWrap
+        sizes = [bounds(0, 0, width - 14, 0, wrap, text) for text, width in zip(texts, widths, strict=True)]
+        return max(self.fontMetrics().height(), *(size.height() for size in sizes)) + 10

@@ -1,0 +1,198 @@
+"""A user who finds controls by their accessible names and works them with mouse and keyboard."""
+
+import threading
+
+import numpy as np
+import pandas as pd
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit, QMessageBox, QWidget
+
+from logitcheck.gui import dialogs, theme
+from logitcheck.gui.tasks import Task, pool
+from logitcheck.gui.window import Window
+
+LEFT = Qt.MouseButton.LeftButton
+PATIENCE = 90_000
+
+
+class User:
+    def __init__(self, qtbot, window, folder):
+        self.qtbot, self.window, self.folder = qtbot, window, folder
+        self.answers = []  # for the next file choosers and name prompts
+
+    @property
+    def study(self):
+        return self.window.document.study
+
+    @property
+    def text(self):
+        """Every label in sight."""
+        return "\n".join(label.text() for label in self.window.findChildren(QLabel) if label.isVisible())
+
+    @property
+    def message(self):
+        (box,) = [box for box in self.window.findChildren(QMessageBox) if box.isVisible()]
+        words = box.text()
+        box.accept()
+        return words
+
+    def all(self, name, kind=QWidget):
+        QApplication.processEvents()
+        return [w for w in self.window.findChildren(kind) if w.accessibleName() == name and w.isVisible()]
+
+    def find(self, name, kind=QWidget):
+        found = self.all(name, kind)
+        assert found, f"Nothing called {name} is showing in:\n{self.text}"
+        return found[-1]
+
+    def settle(self):
+        tasks = self.window.findChildren
+        self.qtbot.waitUntil(lambda: not any(task.busy for task in tasks(Task)), timeout=PATIENCE)
+        QApplication.processEvents()
+
+    def click(self, name, wait=True):
+        control = self.find(name, QAbstractButton)
+        assert control.isEnabled(), f"{name} is unavailable:\n{self.text}"
+        self.qtbot.mouseClick(control, LEFT, pos=QPoint(8, control.height() // 2))
+        if wait:
+            self.settle()
+
+    def go(self, step):
+        self.click(f"{step} step")
+
+    def choose(self, name, caption):
+        combo = self.find(name)
+        assert combo.findText(caption) >= 0, [combo.itemText(index) for index in range(combo.count())]
+        combo.setCurrentIndex(combo.findText(caption))
+        self.settle()
+
+    def type(self, name, words):
+        box = self.find(name)
+        line = box if isinstance(box, QLineEdit) else box.findChild(QLineEdit)
+        line.selectAll()
+        line.insert(words)
+        self.qtbot.keyClick(box, Qt.Key.Key_Return)
+        self.settle()
+
+    def _point(self, view, caption):
+        model = view.model()
+        (index,) = [i for row in range(model.rowCount()) if (i := model.index(row, 0)).data() == caption]
+        view.scrollTo(index)
+        return view.visualRect(index)
+
+    def select(self, name, *captions):
+        view = self.find(name)
+        view.clearSelection()
+        for caption in captions:
+            place = self._point(view, caption).center()
+            self.qtbot.mouseClick(view.viewport(), LEFT, Qt.KeyboardModifier.ControlModifier, place)
+        QApplication.processEvents()
+
+    def tick(self, *columns):
+        view = self.find("Columns")
+        for column in columns:
+            cell = self._point(view, column)
+            self.qtbot.mouseClick(view.viewport(), LEFT, pos=QPoint(cell.left() + 12, cell.center().y()))
+        self.settle()
+
+    def read(self, section):
+        view = self.find("Sections")
+        captions = [view.item(row).text() for row in range(view.count())]
+        (caption,) = [caption for caption in captions if caption.split("\n")[0] == section]
+        self.qtbot.mouseClick(view.viewport(), LEFT, pos=self._point(view, caption).center())
+        QApplication.processEvents()
+
+    def save(self, frame, name="cohort.csv"):
+        frame.to_csv(self.folder / name, index=False)
+        return self.folder / name
+
+    def open(self, path):
+        self.answers.append(path)
+        self.go("Data")
+        self.click("Open another file…" if self.window.document.dataset else "Open a data file…")
+
+    def map(self, frame, outcome="ill", predictors=("age", "smoker")):
+        self.open(self.save(frame))
+        self.click("Next: choose variables")
+        self.choose("Outcome", outcome)
+        self.tick(*predictors)
+
+    def run(self, *sections):
+        """Only the model and the sections named, to keep tests quick."""
+        self.window.document.change({"sections": ["coefficients", *sections], "splits": {"repeats": 20}})
+        self.click("Run")
+
+    def metrics(self, section):
+        return next(each.metrics for each in self.window.runner.results.sections if each.id == section)
+
+
+@pytest.fixture(scope="session")
+def themed(qapp):
+    theme.apply(qapp)
+
+
+@pytest.fixture
+def user(qtbot, themed, tmp_path, monkeypatch):
+    window = Window()
+    qtbot.addWidget(window)
+    window.resize(1366, 768)
+    window.show()
+    user = User(qtbot, window, tmp_path)
+    for question in ("file_to_open", "file_to_save", "ask_name"):
+        monkeypatch.setattr(dialogs, question, lambda *arguments: user.answers.pop(0))
+    yield user
+    assert pool().waitForDone(PATIENCE)
+
+
+@pytest.fixture
+def cohort():
+    random, rows = np.random.default_rng(4), 400
+    age, smoker = random.normal(55, 10, rows).round(), random.random(rows) < 0.4
+    years = random.uniform(0.5, 6, rows).round(2)
+    risk = 1 / (1 + np.exp(3.8 - 0.05 * age - 0.8 * smoker))
+    return pd.DataFrame(
+        {
+            "id": [f"{number:04}" for number in range(rows)],
+            "ill": np.where(random.random(rows) < risk, "Yes", "No"),
+            "status": random.choice(["Alive", "Dead"], rows),
+            "age": age,
+            "smoker": np.where(smoker, "Yes", "No"),
+            "region": random.integers(1, 4, rows),
+            "stage": random.choice(["early", "middle", "late"], rows),
+            "years": years,
+            "visits": random.poisson(years * np.exp(0.3 * smoker - 1)),
+        }
+    )
+
+
+class Gate:
+    """Holds a function at its start, so that a test can act while the work is under way."""
+
+    def __init__(self, monkeypatch):
+        self.monkeypatch = monkeypatch
+        self.reached, self.opened = threading.Event(), threading.Event()
+        self.jobs = []
+
+    def guard(self, module, name, job_at):
+        real = getattr(module, name)
+
+        def held(*arguments):
+            self.jobs.append(arguments[job_at])
+            self.reached.set()
+            self.opened.wait(PATIENCE / 1000)
+            return real(*arguments)
+
+        self.monkeypatch.setattr(module, name, held)
+
+    def release(self):
+        self.opened.set()
+        assert pool().waitForDone(PATIENCE)
+        QApplication.processEvents()
+
+
+@pytest.fixture
+def gate(user, monkeypatch):
+    gate = Gate(monkeypatch)
+    yield gate
+    gate.opened.set()
