@@ -46,7 +46,7 @@ def image(chart: Chart, kind: ImageKind) -> bytes:
 
 def strips(chart: Chart, width: float) -> list[Figure]:
     """The chart as short figures, between which a page may break."""
-    rows = frames.grid(printable(chart).plots, width, split=True)
+    rows = frames.grid(printable(chart).plots, width, paged=True)
     return [_fill(Figure((width, _height([row]))), [row], LIGHT) for row in rows]
 
 

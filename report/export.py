@@ -30,7 +30,7 @@ def check_destination(path: Path, extensions: Collection[str] = FORMATS) -> None
     if path.suffix.lower() not in extensions:
         raise InputError(
             f"The name “{path.name}” does not end in an extension that can be written here. "
-            f"Use {listed(extensions).replace(' and ', ' or ')}.",
+            f"Use {listed(extensions, joint='or')}.",
             "export",
         )
     files.check_writable(path)

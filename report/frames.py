@@ -18,15 +18,15 @@ SIDE_LEGEND = 1.7  # the width kept for a legend beside a plot
 WIDE = 4.6  # from here up there is room for it
 
 
-def grid(plots: list[Plot], width: float, split: bool = False) -> Grid:
-    """Split cuts a plot of many rows into several short ones on the same scale."""
+def grid(plots: list[Plot], width: float, paged: bool = False) -> Grid:
+    """On pages plots are smaller, and one of many rows is cut into several on the same scale."""
     listings = [row_names(plot) for plot in plots if isinstance(plot, Forest | Bars)]
     widest = max((fonts.width(name) for names in listings for name in names), default=0)
     most = 3 if width > 6 and not listings else 2 if width > 4 and widest <= 13 else 1
-    if split and any(len(names) > MOST_ROWS for names in listings):
+    if paged and any(len(names) > MOST_ROWS for names in listings):
         plots, most = [piece for plot in plots for piece in _pieces(plot)], 1
     columns = min(2 if len(plots) == 4 else len(plots), most) or 1
-    flat = [(plot, _frame(plot, width / columns, widest)) for plot in plots]
+    flat = [(plot, _frame(plot, width / columns, widest, 1.75 if paged else 2.7)) for plot in plots]
     found = [flat[start : start + columns] for start in range(0, len(flat), columns)]
     for row in found:
         # Neighbours share their top and bottom edges.
@@ -50,7 +50,7 @@ def _pieces(plot: Plot) -> list[Plot]:
     ]
 
 
-def _frame(plot: Plot, width: float, widest_name: float) -> Frame:
+def _frame(plot: Plot, width: float, widest_name: float, tallest: float) -> Frame:
     found = Frame(width, height=0)
     if isinstance(plot, Forest | Bars):
         found.left = min(EM * widest_name + 0.01, 0.62 * width) + 0.12
@@ -59,7 +59,7 @@ def _frame(plot: Plot, width: float, widest_name: float) -> Frame:
     else:
         axis = plot.axis if isinstance(plot, Boxes) else plot.y
         found.square = isinstance(plot, Curves) and plot.square
-        found.height = min(0.7 * width, 1.75) if found.square else min(0.55 * width, 1.5)
+        found.height = min(0.7 * width, tallest) * (1 if found.square else 0.85)
         found.aspect = 1 if found.square else 2.4
         ticks = scale(axis, values(plot), found.height / EM, upright=True).labels
         # The spare digit allows for finer ticks on a figure taller than planned.

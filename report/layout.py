@@ -7,16 +7,16 @@ from logitcheck.report.page import HALF_WIDTH
 
 
 def lines(items: list[Item]) -> list[list[Item]]:
-    """A small chart sits beside a neighbouring small chart, or else beside a small table or a guide."""
+    """Small blocks pair up with a neighbour, by these pairings in order of preference."""
     found = [[item] for item in items]
-    for partner in Chart, Table, Text:
+    for pairing in {Chart}, {Chart, Table}, {Chart, Text}, {Table}:
         for index in range(len(found) - 1):
             pair = found[index] + found[index + 1]
             kinds = {type(item.block) for item in pair}
             if (
                 len(found[index]) == 1
                 and len(pair) == 2
-                and kinds == {Chart, partner}
+                and kinds == pairing
                 and all(_small(item.block) for item in pair)
             ):
                 found[index : index + 2] = [pair, []]

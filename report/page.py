@@ -1,7 +1,7 @@
 """The page, in inches. Both papers have the same text width, so that charts and tables need one layout."""
 
 TEXT_WIDTH = 6.7
-HALF_WIDTH = 3.25
+HALF_WIDTH = 3.22
 PAPERS = {"A4": (210 / 25.4, 297 / 25.4), "Letter": (8.5, 11.0)}
 INK, MUTED, ACCENT = "1c2530", "566070", "0b5c94"
 # The colour of a verdict's words, and the tint behind its finding.

@@ -46,7 +46,7 @@ def limits(axis: Axis, values: Iterable[float | None]) -> tuple[float, float]:
 def scale(axis: Axis, values: Iterable[float | None], ems: float, upright: bool) -> Scale:
     """With as many ticks as have room along an axis so many ems long."""
     low, high = limits(axis, values)
-    for most in range(min(max(int(ems / (2.2 if upright else 3)), 2), 9), 1, -1):
+    for most in range(min(max(int(ems / (1.7 if upright else 3)), 2), 9), 1, -1):
         ticks = _log_ticks(low, high, most) if axis.scale == "log" else _even_ticks(low, high, most)
         labels = _labels(ticks, axis)
         places = np.log10([low, *ticks, high]) if axis.scale == "log" else np.array([low, *ticks, high])

@@ -60,7 +60,9 @@ def typeset(table: Table, inches: float = TEXT_WIDTH, wider: float = 1) -> Types
         most.append(max([*full, least[-1], min(0.6 * head, 9)]))
         ideal.append(max(most[-1], head))
     least, most, ideal = ([1.03 * wider * width + GAP for width in widths] for widths in (least, most, ideal))
-    points = min(POINTS, 72 * inches / (sum(least) or 1))
+    # Slightly smaller type is worth it where it saves every row from wrapping.
+    needed = sum(most) if 72 * inches / (sum(most) or 1) >= 7.5 else sum(least)
+    points = min(POINTS, 72 * inches / (needed or 1))
     widths = _shared(72 * inches / points, [least, most, ideal])
     return Typeset(
         rows,

@@ -69,18 +69,15 @@ def _set_styles(document: Document) -> None:
         styles = document.styles
         style = styles[name] if name in styles else styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
         style.element._remove_rPr()  # the template's theme fonts would outrank ours
-        style.font.name, style.font.size, style.font.color.rgb = (
-            FONT,
-            Pt(points),
-            RGBColor.from_string(colour),
-        )
-        style.font.bold = "Heading" in name or name == "Title"
+        style.element.append(_xml("face", FONT, points, colour, "Heading" in name or name == "Title"))
         for verdict, words in VERDICT_WORDS.items():
             if name == words:
                 style.element.insert(-1, _xml("panel", *page.VERDICT_COLOURS[verdict]))
         spacing = style.paragraph_format
         spacing.space_before, spacing.space_after, spacing.line_spacing = Pt(before), Pt(after), 1
         spacing.widow_control = True
+        if name != "Normal" and style.base_style is None:
+            style.base_style = styles["Normal"]
     document.styles["Caption"].paragraph_format.keep_with_next = True
     # Otherwise Word opens the file in its compatibility mode.
     for setting in document.settings.element.iter(qn("w:compatSetting")):
@@ -155,7 +152,9 @@ def _caption(document: Document, label: str, title: str) -> None:
 
 def _picture(document: Document, png: bytes, inches: float, alt: str) -> Paragraph:
     paragraph = document.add_paragraph()
-    paragraph.add_run().add_picture(BytesIO(png), Inches(inches))._inline.docPr.set("descr", alt)
+    inline = paragraph.add_run().add_picture(BytesIO(png), Inches(inches))._inline
+    inline.docPr.set("descr", alt)
+    inline.attrib.update({"distL": "0", "distR": "0"})  # LibreOffice would indent it
     return paragraph
 
 

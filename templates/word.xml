@@ -3,6 +3,16 @@
 
 {% macro text(words) %}<w:r><w:t xml:space="preserve">{{ words }}</w:t></w:r>{% endmacro %}
 
+{# Arabic and Hebrew have a size of their own. #}
+{% macro size(points) %}<w:sz w:val="{{ (2 * points) | int }}"/><w:szCs w:val="{{ (2 * points) | int }}"/>{% endmacro %}
+
+{% macro face(font, points, colour, bold) %}
+<w:rPr {{ W }}>
+<w:rFonts w:ascii="{{ font }}" w:hAnsi="{{ font }}" w:cs="{{ font }}"/>
+{% if bold %}<w:b/><w:bCs/>{% endif %}<w:color w:val="{{ colour }}"/>{{ size(points) }}
+</w:rPr>
+{% endmacro %}
+
 {% macro mark(kind) %}<w:r><w:fldChar w:fldCharType="{{ kind }}"/></w:r>{% endmacro %}
 
 {% macro opening(code) %}
@@ -47,7 +57,7 @@
 <w:ind w:right="{{ 0 if head else (indents[loop.index0] * set.points * 20) | int }}"/><w:jc w:val="right"/>
 {% endif %}
 </w:pPr>
-<w:r><w:rPr>{% if head %}<w:b/>{% endif %}<w:sz w:val="{{ (2 * set.points) | int }}"/></w:rPr><w:t xml:space="preserve">{{ words }}</w:t></w:r>
+<w:r><w:rPr>{% if head %}<w:b/>{% endif %}{{ size(set.points) }}</w:rPr><w:t xml:space="preserve">{{ words }}</w:t></w:r>
 </w:p>
 </w:tc>
 {% endfor %}
