@@ -10,7 +10,7 @@ from logitcheck.analysis.results import Chart
 from logitcheck.gui.widgets import named
 from logitcheck.report import charts
 
-_DPI = 112  # a little larger than on paper, to match the window's text
+_DPI = 124  # a little larger than on paper, to match the window's text
 
 
 def copy_chart(chart: Chart) -> None:

@@ -78,6 +78,7 @@ class ColumnList(QTreeView):
         named(self, name).setModel(self._model)
         self.setHeaderHidden(True)
         self.setRootIsDecorated(False)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setUniformRowHeights(True)
         self.setAllColumnsShowFocus(True)
         self.setSelectionMode(QTreeView.SelectionMode.ExtendedSelection)

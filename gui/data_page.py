@@ -10,7 +10,7 @@ from logitcheck.gui.document import Document
 from logitcheck.gui.findings import Findings
 from logitcheck.gui.link import LinkPanel
 from logitcheck.gui.preview import Preview
-from logitcheck.gui.reading import has_options, reading_form
+from logitcheck.gui.reading import has_options, reading_fold
 from logitcheck.gui.widgets import Fold, Label, action_button, card, line, panel, row, scrolled, stack
 
 
@@ -20,7 +20,7 @@ class DataPage(QWidget):
         self._document = document
         self._name, self._size = Label(role="title"), Label(role="muted")
         self._notices = Findings(document.mend)
-        self._reading = Fold("How the file is read", reading_form(document, self._origin))
+        self._reading = reading_fold("How the file is read", document, self._origin)
         self._keep = Fold("Keep only some rows", Conditions(document))
         self._link = Fold("Add columns from a second file", LinkPanel(document))
         head = line(stack(self._name, self._size, gap=0), action_button("Open another file…", commands.open))

@@ -56,6 +56,17 @@ def with_levels(study: Study, name: str, recoding: Patch, renamed: dict[str, str
     return {"columns": {name: {"order": None} | recoding}, "model": model}
 
 
+def with_merge(study: Study, name: str, levels: list[str], new: str, present: list[str]) -> Patch:
+    """Some of the present levels under a new name. A level that already has that name joins them."""
+    recoding = study.recoding(name)
+    renamed = {level: new for level in present if level in levels or level == new}
+    # A merge lists the file's own levels, so earlier merges are opened up.
+    members = [label(old) for level in renamed for old in recoding.merge.get(level, [level])]
+    order = list(dict.fromkeys(renamed.get(level, level) for level in present))
+    change = {"merge": dict.fromkeys(renamed) | {new: members}, "order": order if recoding.order else None}
+    return with_levels(study, name, change, renamed)
+
+
 def with_treatment(study: Study, name: str, treatment: str) -> Patch:
     """Treatment is "categorical", "numeric", "cut", or anything else for the column as it was read."""
     patch = with_levels(study, name, dict.fromkeys(["cut", "merge", "log", "per"]))

@@ -61,7 +61,10 @@ class Status(Holder):
         elif problem:
             self._say(str(problem), "too_little_data_word", *remedy_row(problem.remedy, self._checks.mend))
         elif prepared:
-            self._say(prepared.sentence, "strong" if self._checks.settled else "muted")
+            concerns = sum(each.verdict in ("concern", "too_little_data") for each in prepared.findings)
+            warning = f"{counted(concerns, 'warning')} in the checks before fitting" if concerns else ""
+            role = "strong" if self._checks.settled else "muted"
+            self._say(prepared.sentence, role, Label(warning, "concern_word", wrap=False))
 
     def announce(self, path: Path) -> None:
         def show() -> None:

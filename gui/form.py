@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QPlainTextEdit,
 from logitcheck.analysis import formats
 from logitcheck.analysis.study import Study
 from logitcheck.gui.editor import Editor, Patch
-from logitcheck.gui.widgets import Combo, Label, Spin, literal, named, stack, tip
+from logitcheck.gui.widgets import Combo, Label, Spin, button, literal, named, stack, tip
 
 Key = tuple[str, ...]
 Choices = dict[Any, str]  # each value with its caption
@@ -101,6 +101,16 @@ class Tick(Control):
 
     def show(self, value: Any) -> None:
         self.widget.setChecked(bool(value))
+
+
+class Press(Control):
+    """A button, for an option that is a deed rather than a value."""
+
+    def build(self) -> QWidget:
+        return button(self.option.label, lambda: self.enter(True))
+
+    def show(self, value: Any) -> None:
+        pass
 
 
 class Choice(Control):
@@ -239,6 +249,8 @@ class Form(QWidget):
         control = _control_for(option)(option, lambda value: self._enter(option, value))
         if isinstance(control, Tick):
             self._rows.addRow(control.widget)
+        elif isinstance(control, Press):
+            self._rows.addRow("", control.widget)
         else:
             label = Label(literal(option.label))
             label.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)

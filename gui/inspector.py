@@ -122,7 +122,7 @@ class Inspector(QWidget):
                 ("model", "reference", name),
                 "Reference",
                 "The level that the others are compared with.",
-                lambda: {None: "Automatic", **columns.level_choices(name)},
+                lambda: {None: "The first level", **columns.level_choices(name)},
                 when=lambda study: name in study.model.predictors and columns.kind(name) == "category",
                 read=lambda study: columns.level(name, study.model.reference.get(name)),
             ),

@@ -2,7 +2,6 @@
 
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
-from logitcheck.analysis.formats import label
 from logitcheck.gui import dialogs, edits
 from logitcheck.gui.columns import Columns
 from logitcheck.gui.document import Document
@@ -71,15 +70,8 @@ class Levels(QWidget):
         self._document.change({"columns": {self._name: {"order": order}}})
 
     def _merge_selected(self) -> None:
-        study, levels = self._document.study, self._selected
-        new = dialogs.ask_name(self, "Merge or rename", "Name of the new level:", " or ".join(levels))
-        if not new:
-            return
-        recoding = study.recoding(self._name)
-        # A merge lists the file's own levels, so earlier merges are opened up. A name in use joins in.
-        joined = dict.fromkeys([*levels, *({new} & set(self._levels))])
-        members = [label(old) for level in joined for old in recoding.merge.get(level, [level])]
-        renamed = dict.fromkeys(joined, new)
-        order = list(dict.fromkeys(renamed.get(level, level) for level in self._levels))
-        change = {"merge": dict.fromkeys(joined) | {new: members}, "order": order if recoding.order else None}
-        self._document.change(edits.with_levels(study, self._name, change, renamed))
+        levels = self._selected
+        if new := dialogs.ask_name(self, "Merge or rename", "Name of the new level:", " or ".join(levels)):
+            self._document.change(
+                edits.with_merge(self._document.study, self._name, levels, new, self._levels)
+            )

@@ -18,9 +18,9 @@ from logitcheck.gui.commands import choose_data_file
 from logitcheck.gui.document import Document, Request
 from logitcheck.gui.footer import Progress
 from logitcheck.gui.preview import Preview
-from logitcheck.gui.reading import RefusalBanner, has_options, reading_form
+from logitcheck.gui.reading import RefusalBanner, has_options, reading_fold
 from logitcheck.gui.tasks import Post, Task, cancel_all, importing
-from logitcheck.gui.widgets import Combo, Fold, Holder, Label, button, panel, row, scrolled, stack
+from logitcheck.gui.widgets import Combo, Holder, Label, button, panel, row, scrolled, stack
 
 
 def _file_options(file: DataFile) -> dict[str, object]:
@@ -139,10 +139,8 @@ class LinkDialog(QDialog):
         self._key.offer(ours, key)
         self._linked_key.offer(theirs, next((name for name in wanted if name in theirs), None))
         if self._reading.isHidden() and has_options(second.origin):
-            form = reading_form(self._second, lambda: self._second.table.origin)
-            self._reading.hold(fold := Fold("How the second file is read", form))
-            if len(second.origin.tables) > 1:
-                fold.unfold()
+            title = "How the second file is read"
+            self._reading.hold(reading_fold(title, self._second, lambda: self._second.table.origin))
 
     def _enable(self) -> None:
         busy = self._second.loading.busy or self._linking

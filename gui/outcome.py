@@ -8,7 +8,8 @@ from logitcheck.gui import edits
 from logitcheck.gui.column_list import DropZone
 from logitcheck.gui.columns import Columns
 from logitcheck.gui.document import Document
-from logitcheck.gui.form import Choices, Form, Option
+from logitcheck.gui.editor import Patch
+from logitcheck.gui.form import Choices, Form, Option, Press
 from logitcheck.gui.widgets import Fold, card
 
 _FAMILIES = {"logistic": "Yes or no (logistic model)", "poisson": "A count or rate (Poisson model)"}
@@ -40,6 +41,15 @@ def outcome_card(document: Document, columns: Columns) -> QWidget:
     def has_event(study: Study) -> bool:
         return _logistic(study) and not study.model.trials and bool(columns.counts(study.model.outcome))
 
+    def other_levels(study: Study) -> list[str]:
+        return [level for level in columns.counts(study.model.outcome) if level != event(study)]
+
+    def against_the_rest(study: Study, pressed: bool) -> Patch:
+        name = study.model.outcome
+        return edits.with_merge(
+            study, name, other_levels(study), f"Not {event(study)}", list(columns.counts(name))
+        )
+
     main = [
         role("outcome", "Outcome", "The column that the model predicts."),
         Option("model.family", "It records", choices=_FAMILIES, write=lambda _, it: edits.with_family(it)),
@@ -50,6 +60,13 @@ def outcome_card(document: Document, columns: Columns) -> QWidget:
             lambda: columns.level_choices(document.study.model.outcome),
             when=has_event,
             read=event,
+        ),
+        Option(
+            "model.event",
+            "Count every other value as no event",
+            when=lambda study: has_event(study) and event(study) and len(other_levels(study)) > 1,
+            write=against_the_rest,
+            control=Press,
         ),
         role("exposure", "Exposure", "Time or size at risk, such as person-years.", "poisson"),
         Option(

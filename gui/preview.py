@@ -13,7 +13,7 @@ from logitcheck.analysis.data.dataset import Dataset, type_of
 from logitcheck.analysis.formats import EMPTY, label
 from logitcheck.gui.document import Document
 from logitcheck.gui.tables import TOP, Index, Role, alignment
-from logitcheck.gui.widgets import named, tip
+from logitcheck.gui.widgets import named, shortened, tip
 
 _DISPLAY, _ALIGNMENT, _TIP = Role.DisplayRole.value, Role.TextAlignmentRole.value, Role.ToolTipRole.value
 _SAMPLED_COLUMNS, _SAMPLED_ROWS = 60, 20  # for the widths
@@ -40,7 +40,7 @@ def _column(series: pd.Series) -> _Column:
         return label(value) if kind == "number" else np.datetime_as_string(value, "auto").replace("T", " ")
 
     missing = int(series.isna().sum())
-    head = f"{series.name}\n{kind.capitalize()}\n{f'{missing:,}' if missing else 'none'} missing"
+    head = f"{shortened(series.name, 26)}\n{kind.capitalize()}\n{missing:,} missing"
     return _Column(head, text, alignment(kind != "number"))
 
 
@@ -94,7 +94,6 @@ class Preview(QTableView):
         for header in (self.horizontalHeader(), self.verticalHeader()):
             header.setSectionsClickable(False)
             header.setHighlightSections(False)
-        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.horizontalHeader().setDefaultSectionSize(120)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
@@ -113,4 +112,4 @@ class Preview(QTableView):
         for index in range(min(rows.columnCount(), _SAMPLED_COLUMNS)):
             column = rows.column(index)
             texts = [*column.head.split("\n"), *map(column.text, range(min(rows.rowCount(), _SAMPLED_ROWS)))]
-            self.setColumnWidth(index, min(max(map(measure, texts)) + 22, 240))
+            self.setColumnWidth(index, min(max(map(measure, texts)) + 28, 260))

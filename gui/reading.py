@@ -12,7 +12,7 @@ from logitcheck.gui.document import Document, Refusal
 from logitcheck.gui.editor import Editor
 from logitcheck.gui.findings import refusal_view
 from logitcheck.gui.form import Choices, Form, Option
-from logitcheck.gui.widgets import Holder, Item, Label, button, panel, row
+from logitcheck.gui.widgets import Fold, Holder, Item, Label, button, row
 
 if TYPE_CHECKING:
     from logitcheck.analysis.data.dataset import Origin
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _PROPOSED = dict.fromkeys(["header_row", "delimiter", "decimal", "encoding"])
 
 
-def reading_form(editor: Editor, origin: Callable[[], Origin]) -> QWidget:
+def reading_fold(title: str, editor: Editor, origin: Callable[[], Origin]) -> Fold:
     """Shows the options in force, whether the reader proposed them or the user chose them."""
     from logitcheck.analysis.data.load import DELIMITERS, ENCODINGS
 
@@ -47,7 +47,10 @@ def reading_form(editor: Editor, origin: Callable[[], Origin]) -> QWidget:
         option("encoding", "Text encoding", {codec: name for name, codec in ENCODINGS.items()}),
     ]
     propose = button("Use the proposed options", lambda: editor.change({"data": _PROPOSED}), "link")
-    return panel(Form(editor, options), row(propose, None))
+    fold = Fold(title, Form(editor, options), row(propose, None))
+    if len(origin().tables) > 1:
+        fold.unfold()
+    return fold
 
 
 def has_options(origin: Origin) -> bool:
@@ -73,9 +76,11 @@ class RefusalBanner(Holder):
         if request:
             draft.changed.connect(lambda: document.load(replace(request, study=draft.study)))
         if origin and has_options(origin):
-            form = reading_form(draft, lambda: origin)
-            form.setFixedWidth(380)
-            more += [Label("If the file was misread, change how it is read:", "muted"), form]
+            fold = reading_fold("Try reading it another way", draft, lambda: origin)
+            fold.setFixedWidth(380)
+            if request and any(getattr(request.study.data, key) for key in _PROPOSED):
+                fold.unfold()  # the user is in the middle of trying
+            more.append(fold)
         kept = (
             f"{document.dataset.origin.name} and your choices are as they were." if document.dataset else ""
         )

@@ -48,6 +48,8 @@ class Steps(QStackedWidget):
     def _turn(self, index: int, chosen: bool) -> None:
         if chosen:
             self.setCurrentIndex(index)
+            if not self._tabs.button(index).hasFocus():
+                self.setFocus()  # so that Tab leads into the page
             self.buttons.hold(panel(row(*self._steps[index].buttons())))
 
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QTableView
 
 from logitcheck.analysis.formats import cell
 from logitcheck.analysis.results import Table
-from logitcheck.gui.widgets import named, tip
+from logitcheck.gui.widgets import breakable, named, tip
 from logitcheck.report.clipboard import table_html, table_text
 
 Index = QModelIndex | QPersistentModelIndex
@@ -37,7 +37,7 @@ class _Cells(QAbstractTableModel):
         self._columns = table.columns
         self._alignments = [alignment(column.kind == "text") for column in table.columns]
         self.texts = [
-            [cell(value, column.kind) for value, column in zip(values, table.columns, strict=True)]
+            [breakable(cell(value, column.kind)) for value, column in zip(values, table.columns, strict=True)]
             for values in table.rows
         ]
 

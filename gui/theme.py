@@ -123,6 +123,17 @@ def _style_sheet(t: Theme, points: float) -> str:
         padding: 4px 6px; }}
     QHeaderView::section:horizontal {{ border-bottom: 1px solid {t.line}; }}
     QHeaderView::section:vertical {{ color: {t.muted}; }}
+    QAbstractScrollArea::corner {{ border: none; }}
+    QTableView::item {{ padding: 0 4px; }}
+    QScrollBar {{ background: transparent; }}
+    QScrollBar:vertical {{ width: 14px; }}
+    QScrollBar:horizontal {{ height: 14px; }}
+    QScrollBar::handle {{ background: {t.faint}; border-radius: 3px; margin: 4px; }}
+    QScrollBar::handle:hover {{ background: {t.muted}; }}
+    QScrollBar::handle:vertical {{ min-height: 36px; }}
+    QScrollBar::handle:horizontal {{ min-width: 36px; }}
+    QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
+    QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
     QProgressBar {{ background: {t.line}; border: none; border-radius: 4px; max-height: 8px; }}
     QProgressBar::chunk {{ background: {t.accent}; border-radius: 4px; }}
     """

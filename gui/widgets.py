@@ -1,6 +1,7 @@
 """Small building blocks. Qt reads markup and "&" in captions, so all text enters the window through these."""
 
 import html
+import re
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -24,11 +25,22 @@ from PySide6.QtWidgets import (
 Widget = TypeVar("Widget", bound=QWidget)
 Item = QWidget | QLayout | None  # None takes up the spare room
 _LONGEST_CAPTION = 44
+_LONG_WORD = re.compile(r"\w{26,}", re.ASCII)
 
 
 def literal(caption: str) -> str:
     """For buttons and menus, where "&" would underline the next letter."""
     return caption.replace("&", "&&")
+
+
+def shortened(words: str, most: int) -> str:
+    """Long names often differ only at the end, so the middle goes."""
+    return words if len(words) <= most else f"{words[: most // 2]}…{words[1 - most // 2 :]}"
+
+
+def breakable(words: str) -> str:
+    """Qt wraps only between words, so a very long name is given invisible places to break."""
+    return _LONG_WORD.sub(lambda word: "\u200b".join(re.findall(r"[^_]{1,20}_*|_+", word[0])), words)
 
 
 def tip(words: str) -> str:
@@ -58,7 +70,7 @@ class Label(QLabel):
     """Plain, wrapped text that takes no room while it is empty."""
 
     def __init__(self, words: str = "", role: str = "body", wrap: bool = True) -> None:
-        super().__init__(words)
+        super().__init__(breakable(words))
         styled(self, role).setTextFormat(Qt.TextFormat.PlainText)
         self.setWordWrap(wrap)
         self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -72,16 +84,15 @@ class Label(QLabel):
             self.hide()
 
     def say(self, words: str) -> None:
-        self.setText(words)
+        self.setText(breakable(words))
         reveal(self, words)
 
 
 def button(caption: str, act: Callable[[], object] | None = None, role: str = "plain") -> QPushButton:
-    made = named(styled(QPushButton(literal(caption)), role), caption.strip())
+    shown = shortened(caption, _LONGEST_CAPTION)
+    made = named(styled(QPushButton(literal(shown)), role), caption.strip())
     made.setAutoDefault(False)
-    if len(caption) > _LONGEST_CAPTION:
-        half = _LONGEST_CAPTION // 2
-        made.setText(literal(f"{caption[:half]}…{caption[-half:]}"))
+    if shown != caption:
         made.setToolTip(tip(caption))
     if act:
         made.clicked.connect(lambda: act())

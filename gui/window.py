@@ -45,6 +45,7 @@ class Window(QMainWindow):
         document.loaded.connect(self._greet_data)
         document.refusal_changed.connect(self._show_refusal)
         self.runner.started.connect(partial(self.steps.go, "Results"))
+        self.runner.started.connect(status.redraw)
         self.exporter.written.connect(status.announce)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -74,7 +75,7 @@ class Window(QMainWindow):
         opener = action_button("Open a data file…", commands.open, "primary")
         self._variables.hold(empty_page("No data yet", "The columns of your file will appear here.", opener))
         steps.add(Step("Data", DataStep(self.document, commands), after_data))
-        steps.add(Step("Variables", self._variables, after_variables))
+        steps.add(Step("Variables", panel(self._variables), after_variables))
         steps.add(Step("Run", run_step(self.document), run))
         steps.add(Step("Results", ResultsStep(self.runner, commands), partial(report_buttons, commands)))
         goes = [

@@ -28,7 +28,8 @@ class User:
     @property
     def text(self):
         """Every label in sight."""
-        return "\n".join(label.text() for label in self.window.findChildren(QLabel) if label.isVisible())
+        labels = [label.text() for label in self.window.findChildren(QLabel) if label.isVisible()]
+        return "\n".join(labels).replace("\u200b", "")
 
     @property
     def message(self):

@@ -24,7 +24,7 @@ def test_the_preview_shows_types_missing_counts_and_the_rows_of_the_file(user):
     frame = pd.DataFrame({"x": [1.5, None, 3], "g": ["None", "b", "b"], "day": ["2024-01-31"] * 3})
     user.open(user.save(frame))
     rows = user.find("Data preview").model()
-    assert (head(user, 0), head(user, 1)) == (["x", "Number", "1 missing"], ["g", "Category", "none missing"])
+    assert (head(user, 0), head(user, 1)) == (["x", "Number", "1 missing"], ["g", "Category", "0 missing"])
     assert [rows.index(0, column).data() for column in range(3)] == ["1.5", "None", "2024-01-31"]
     assert rows.headerData(0, Qt.Orientation.Vertical) == "2"
 
@@ -39,13 +39,13 @@ def test_a_dropped_file_opens(user, cohort):
 
 
 def test_pasted_cells_open_and_can_be_read_again(user):
-    QApplication.clipboard().setText("dose\tdead\n1,500\tyes\n2,5\tno\n")
+    QApplication.clipboard().setText("dose\tdead\n1.500\tyes\n2.250\tno\n")
     user.click("Paste cells from a spreadsheet")
     QApplication.clipboard().clear()
     assert user.find("Data preview").model().index(0, 0).data() == "1.5"
     user.click("How the file is read")
-    user.choose("Decimal mark", "Point (1.5)")
-    assert user.find("Data preview").model().index(0, 0).data() != "1.5"
+    user.choose("Decimal mark", "Comma (1,5)")
+    assert user.find("Data preview").model().index(0, 0).data() == "1500"
     user.window.commands.save.trigger()
     assert "pasted cells have none" in user.message
 

@@ -54,6 +54,13 @@ def test_merging_levels_or_cutting_a_number_gives_a_binary_outcome(user, cohort)
     assert f"{(cohort.years >= 4).sum()} of 400" in user.text
 
 
+def test_one_level_is_set_against_all_the_others(user, cohort):
+    user.map(cohort, "region")
+    user.choose("The event is", "3")
+    user.click("Count every other value as no event")
+    assert f"region = 3: {(cohort.region == 3).sum()} of 400" in user.text
+
+
 def test_a_number_is_named_scaled_and_bent_and_then_restored(user, cohort):
     user.map(cohort)
     before = user.study
