@@ -3,14 +3,14 @@
 import logging
 import warnings
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cache
 from io import BytesIO
 from typing import Any, Literal
 
 import matplotlib
 from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties, findfont, fontManager
+from matplotlib.font_manager import FontProperties, findfont, findSystemFonts, fontManager
 from matplotlib.transforms import Bbox
 
 from logitcheck.analysis.results import Bars, Boxes, Chart, Curves, Forest, Plot
@@ -145,5 +145,14 @@ def _families() -> list[str]:
         fontManager.addfont(file)
     # Fallbacks lack the semibold weight, and their nearest will do without a remark on the terminal.
     logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
+    if len(_installed_fallbacks()) < 2:
+        # matplotlib lists the system's fonts once for good, and so misses one installed to mend the boxes.
+        for path in set(findSystemFonts()) - {font.fname for font in fontManager.ttflist}:
+            with suppress(OSError, RuntimeError, NotImplementedError):
+                fontManager.addfont(path)
+    return [fonts.FAMILY, *_installed_fallbacks()]
+
+
+def _installed_fallbacks() -> list[str]:
     installed = {font.name for font in fontManager.ttflist}
-    return [fonts.FAMILY, *(family for family in fonts.FALLBACKS if family in installed)]
+    return [family for family in fonts.FALLBACKS if family in installed]

@@ -98,6 +98,16 @@ def test_the_pdf_is_tagged_and_its_charts_are_described_vectors(reader):
     assert any(b"0.043137 0.360784 0.580392 RG" in page.get_contents().get_data() for page in reader.pages)
 
 
+@pytest.mark.parametrize(("paragraphs", "page"), [(3, 1), (28, 2), (55, 2)])
+def test_sections_start_under_a_short_summary_and_after_a_full_one(samples, paragraphs, page):
+    summary = Section("summary", "Summary", {}, [Text("A finding.")] * paragraphs)
+    results = samples.results(Section("model", "The model", {}, [Text("It ranks well.")]))
+    reader = PdfReader(BytesIO(pdf.write(msgspec.structs.replace(results, summary=summary))))
+    assert len(reader.pages) == page
+    assert "It ranks well." in reader.pages[page - 1].extract_text()
+    assert sum(each.extract_text().count("Contents") for each in reader.pages) == 1
+
+
 def test_the_renderer_may_not_read_a_file(tmp_path):
     (tmp_path / "note.txt").write_text("private")
     with pytest.raises(FatalURLFetchingError), fetch(pdf.Fetcher(), (tmp_path / "note.txt").as_uri()):
