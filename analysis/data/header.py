@@ -19,13 +19,14 @@ class Head:
         self.rows = [[cell.strip() for cell in row] for row in rows]
         cells = ({column: cell for column, cell in enumerate(row) if cell} for row in self.rows)
         self._filled = {position: row for position, row in enumerate(cells) if row}
-        # A header that is printed again on each page counts once.
-        distinct = {tuple(row.items()) for row in self._filled.values()}
-        self._uses = Counter(item for row in distinct for item in row)
+        # A header that is printed again on each page counts once, unless repeated rows are the rule.
+        every = [tuple(row.items()) for row in self._filled.values()]
+        counted = set(every) if 2 * len(set(every)) > len(every) else every
+        self._uses = Counter(item for row in counted for item in row)
         self._numeric = {item for item in self._uses if looks_numeric(item[1])}
         lean: dict[int, int] = defaultdict(int)
         for item, uses in self._uses.items():
-            if item[1].lower() not in MISSING_WORDS:
+            if not _is_blank(item[1]):
                 lean[item[0]] += uses if item in self._numeric else -uses
         self._number_columns = {column for column in lean if lean[column] >= 0}
 
@@ -35,32 +36,37 @@ class Head:
         if not positions:
             return 0
         width = median(map(len, self._filled.values()))
-        is_data = [self._is_data(row) and 2 * len(row) > width for row in self._filled.values()]
+        is_wide = [2 * len(row) > width for row in self._filled.values()]
+        is_data = [
+            wide and self._is_data(self._filled[at]) for at, wide in zip(positions, is_wide, strict=True)
+        ]
         runs = (at for at in range(len(positions)) if all(is_data[at : at + _RUN]))
-        start = next(runs, 0)
-        candidates = positions[: start + 1]
-        if start and self._is_record(positions[start]):
-            candidates.pop()
+        start = next(runs, is_wide.index(True))
+        first, candidates = positions[start], positions[:start]
+        # What looks like the first row of data may be a header of years, if only titles stand above it.
+        if not start or all(max(self._filled[at]) < max(self._filled[first]) for at in candidates):
+            if not self._is_record(first) and self._names(first) >= max(
+                map(self._names, candidates), default=0
+            ):
+                return first
+            if not any(is_wide[:start]):
+                return None if self._is_record(first) else first
         best = max(candidates, key=lambda at: (self._names(at), len(self._filled[at])))
         # Repeated names count once, which must not hand the place to the units below them.
         above = self._filled.get(best - 1, {})
-        if len(above) >= len(self._filled[best]) and 2 * self._names(best - 1) > self._names(best):
-            best -= 1
-        if 2 * len(self._filled[best]) <= width and len(candidates) == start:
-            best = positions[start]  # only a title stands above the data
-        return None if self._is_record(best) else best
+        is_units = len(above) >= len(self._filled[best]) and 2 * self._names(best - 1) > self._names(best)
+        return best - 1 if is_units else best
 
     def unit_rows(self, header: int) -> list[int]:
         """Rows just below the header that have words where numbers belong, and nothing that data have."""
         found = []
         for position in range(header + 1, header + 1 + _MOST_UNIT_ROWS):
             row = self._filled.get(position, {})
-            words = [
-                cell
-                for column, cell in row.items()
-                if column in self._number_columns and cell.lower() not in MISSING_WORDS
-            ]
-            if not words or self._is_data(row):
+            words = any(
+                column in self._number_columns and not _is_blank(cell) for column, cell in row.items()
+            )
+            is_rule = bool(row) and all(set(cell) <= set("-–—=") for cell in row.values())
+            if not (words or is_rule) or self._is_data(row):
                 break
             found.append(position)
         return found
@@ -75,7 +81,7 @@ class Head:
         return names
 
     def _is_level(self, item: tuple[int, str]) -> bool:
-        return item not in self._numeric and self._uses[item] > 2 and item[1].lower() not in MISSING_WORDS
+        return item not in self._numeric and self._uses[item] > 2 and not _is_blank(item[1])
 
     def _is_data(self, row: dict[int, str]) -> bool:
         return any(
@@ -86,7 +92,7 @@ class Head:
     def _is_record(self, position: int) -> bool:
         """Whether a row is plainly data. Years may be names, so numbers alone do not settle it."""
         items = self._filled[position].items()
-        words = [item for item in items if item not in self._numeric and item[1].lower() not in MISSING_WORDS]
+        words = [item for item in items if item not in self._numeric and not _is_blank(item[1])]
         if not words:
             return any(item in self._numeric for item in items)
         return any(map(self._is_level, words)) and all(
@@ -96,3 +102,7 @@ class Head:
     def _names(self, position: int) -> int:
         items = self._filled.get(position, {}).items()
         return len({item[1] for item in items if item not in self._numeric and not self._is_level(item)})
+
+
+def _is_blank(cell: str) -> bool:
+    return cell.lower() in MISSING_WORDS

@@ -8,7 +8,7 @@ from pathlib import PurePath
 
 import pandas as pd
 
-from logitcheck.analysis.data import columns, totals
+from logitcheck.analysis.data import columns, limits, totals
 from logitcheck.analysis.data.cells import Interpreter
 from logitcheck.analysis.data.dataset import Dataset, Origin
 from logitcheck.analysis.data.link import link, without_unused_levels
@@ -87,6 +87,7 @@ def read(source: Source, options: DataFile, job: Job, as_text: Collection[str] =
     stored, rows = reader.read()
     if not stored or not len(rows):
         raise reader.no_rows()
+    limits.check_shape(source.name, len(rows), len(stored))
     names, renamed = columns.distinct_names([column.name for column in stored])
 
     def convert(position: int) -> columns.Typed:

@@ -20,6 +20,7 @@ from logitcheck.analysis.results import Verdict
 from logitcheck.analysis.study import Label
 
 _CODE = re.compile(r"-?(9+[6-9]|9|88+|77+|99+\.9+)|-[1-8]")
+_SUSPECTED = "suspected_missing_code"
 _WITHIN_RANGE = (999, 9999, 99999, -999, -9999)
 
 
@@ -34,13 +35,17 @@ def declare_missing(dataset: Dataset, missing: Mapping[str, Sequence[Label]]) ->
         decimal = (linked or dataset).origin.reading.decimal or "."
         hit = _holds(column, declared, codes.get(name, {}), decimal)
         notices = [kept for old in notices if (kept := _unanswered(old, name, declared, codes.get(name, {})))]
-        if hit.any():
-            frame[name] = _without(column, hit, codes.get(name, {}), decimal)
-            notices.append(_declared(name, map(label, declared), hit.sum(), "The study"))
+        if not hit.any():
+            continue
+        frame[name] = _without(column, hit, codes.get(name, {}), decimal)
         if name in codes and type_of(frame[name]) == "category":
             codes[name] = {level: codes[name][level] for level in frame[name].cat.categories}
         else:
             codes.pop(name, None)
+        notices = [old for old in notices if (old.finding.kind, old.columns) != (_SUSPECTED, (name,))]
+        notices.append(_declared(name, map(label, declared), hit.sum(), "The study"))
+        for new in suspected_codes(name, frame[name], codes.get(name, {})):
+            notices.append(offering_missing(new, new.values, declared))
     return replace(dataset, frame=frame, codes=codes, notices=tuple(notices))
 
 
@@ -86,8 +91,8 @@ def suspected_codes(name: str, column: pd.Series, codes: Mapping[str, float]) ->
         f"but here it counts as {'a real number' if type_of(column) == 'number' else 'a level'}."
     )
     step = "If it means that the value is unknown, treat it as missing."
-    verdict: Verdict = "concern" if type_of(column) == "number" else "note"
-    return [offering_missing(notice("suspected_missing_code", verdict, text, step, name), values)]
+    verdict: Verdict = "concern" if type_of(column) == "number" and max(map(abs, suspects)) > 8 else "note"
+    return [offering_missing(notice(_SUSPECTED, verdict, text, step, name), values)]
 
 
 def _outlying_codes(numbers: np.ndarray) -> list[float]:
@@ -111,9 +116,9 @@ def _outlying_codes(numbers: np.ndarray) -> list[float]:
         apart = gap > 2 and gap >= (most - least) * (0.25 if abs(code) > 100 else 1)
         neighbours = np.delete(counts[max(at - 5, 0) : at + 6], min(at, 5))
         heaped = len(neighbours) > 4 and counts[at] >= 3 * np.median(neighbours) + 1 and abs(code) > 9
-        # A scale from −3 to 3 has every step, and about as many below zero as above.
-        lone_negative = code < 0 <= least and most > 2 * low and (code < -low or low == 1)
-        if apart or heaped or lone_negative:
+        # A scale from −3 to 3 has every step, and as many below zero as above.
+        on_a_scale = -low <= code < 0 and most <= 2 * low
+        if not on_a_scale and (apart or heaped or code < 0 <= least):
             suspects.append(code)
     return suspects
 
@@ -136,13 +141,17 @@ def _holds(
     numbers = _numbers(texts, ".")
     if type_of(column) == "number":
         return column.notna() & column.isin(numbers)
-    levels = list(column.cat.categories)
-    return column.isin([level for level in levels if _is_declared(level, texts, codes)])
+    return column.isin(_among(column.cat.categories.tolist(), declared, codes))
 
 
-def _is_declared(value: str, texts: Sequence[str], codes: Mapping[str, float]) -> bool:
-    spellings = {folded(value), label(codes[value])} if value in codes else {folded(value)}
-    return any(folded(text) in spellings for text in texts)
+def _among(values: Iterable[str], declared: Sequence[Label], codes: Mapping[str, float]) -> list[str]:
+    """The values that are declared missing, by their text or by the number behind it."""
+    wanted = {folded(label(code)) for code in declared}
+    return [
+        value
+        for value in values
+        if folded(value) in wanted or (value in codes and label(codes[value]) in wanted)
+    ]
 
 
 def _without(column: pd.Series, hit: pd.Series, codes: Mapping[str, float], decimal: str) -> pd.Series:
@@ -166,6 +175,6 @@ def _unanswered(
 ) -> Notice | None:
     if not old.values or old.columns != (name,):
         return old
-    texts = [label(code) for code in declared]
-    left = [value for value in old.values if not _is_declared(value, texts, codes)]
+    answered = _among(old.values, declared, codes)
+    left = [value for value in old.values if value not in answered]
     return offering_missing(old, left, declared) if left else None

@@ -105,7 +105,7 @@ class RReader(Reader):
             levels = pa.array(
                 [label(level or "") for level in self._attribute(vector, "levels")], pa.string()
             )
-            values = pa.DictionaryArray.from_arrays(pa.array(vector.value - 1), levels)
+            values = pa.DictionaryArray.from_arrays(pa.array(np.ma.masked_less(vector.value, 1) - 1), levels)
         elif "integer64" in classes:
             whole = np.asarray(vector.value).view(np.int64)
             values = pa.array(whole, mask=whole == _MISSING_INTEGER64)

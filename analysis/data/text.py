@@ -128,7 +128,9 @@ class TextReader(GridReader):
             raise self._not_a_table()
         try:
             self.settle(encoding=codecs.lookup(encoding).name)
-            utf8 = content.decode(encoding).encode()
+            # In pieces, since decoding keeps other threads waiting.
+            stream = io.TextIOWrapper(io.BytesIO(content), encoding, newline="")
+            pieces = [piece.encode().replace(b"\0", b"") for piece in iter(lambda: stream.read(1 << 20), "")]
         except (LookupError, ValueError):
             raise InputError(
                 f"{self.source.name} cannot be read in the encoding {encoding}. Choose another encoding, "
@@ -139,7 +141,7 @@ class TextReader(GridReader):
             text = f"{self.source.name} does not say how its letters are encoded. It is read as {encoding}."
             step = "If accents or other letters look wrong, choose another encoding."
             self.notices.append(notice("encoding_guessed", "note", text, step))
-        return utf8.removeprefix(codecs.BOM_UTF8).replace(b"\0", b"")
+        return b"".join(pieces).removeprefix(codecs.BOM_UTF8)
 
     def _stream(self) -> io.TextIOWrapper:
         return io.TextIOWrapper(io.BytesIO(self.utf8), "utf-8", newline="")
@@ -163,7 +165,8 @@ class TextReader(GridReader):
         ):
             common = [mark for mark in common if mark != " "]
         if (
-            common == [","]
+            common in ([], [","])
+            and any("," in line for line in bare)
             and all(re.fullmatch(r"-?[\d.]+(,\d+)?", line) for line in bare[1:])
             and "," not in bare[0]
         ):

@@ -10,42 +10,41 @@ import pyarrow.compute as pc
 
 from logitcheck.analysis.data.dataset import Notice
 from logitcheck.analysis.data.notices import notice, quoted, rows_named
-from logitcheck.analysis.data.numerals import flags, looks_numeric, matches
+from logitcheck.analysis.data.numerals import flags, looks_numeric, matches, parse
 
 _TOTAL = "(grand |sub-? ?)?total[se]?|totaal|totalt|sum|summe|suma|somme|gesamt|razem|итого|всего|合计|总计|合計|합계"
 _STATISTIC = r"mean|average|median|m(in|ax)(imum)?|sd|std\.?( ?dev\.?)?|standard deviation|count|overall|mittelwert|moyenne"
 _SUMMARY = re.compile(rf"(?i)({_TOTAL}|{_STATISTIC}) ?(:|\(.*\))?")
-_SUBTOTAL = rf"(?i)^(.+ )?({_TOTAL})([ :].*)?$"
+_SOME_TOTAL = rf"(?i)^(.+ )?({_TOTAL})([ :].*)?$"
 _MOST_FOOT_ROWS = 30
 _LABEL_COLUMNS = 3
+_LONGEST_GROUP = 20_000
 
 
 def summary_rows(columns: Sequence[pa.ChunkedArray], rows: np.ndarray) -> tuple[list[int], list[Notice]]:
     """The positions of labelled totals, and of the notes at the foot."""
     totals: dict[int, str] = {}
     notes: list[int] = []
-    end = len(rows)
     for position in range(len(rows) - 1, max(len(rows) - 1 - _MOST_FOOT_ROWS, 0), -1):
         cells = [(column, cell) for column in columns if (cell := column[position].as_py())]
         words = [(column, cell) for column, cell in cells if not looks_numeric(cell)]
-        # "Total" may be a kind of operation, and "Average" a rating, but then other rows say so too.
-        label = words[0][1] if words and not _occurs(*words[0], position) else ""
+        # "Total" may be a kind of operation, and "Average" a rating, but then other rows share a word.
+        if any(pc.index(column[:position], cell).as_py() >= 0 for column, cell in words):
+            break
+        label = words[0][1] if words else ""
         apart = rows[position] > rows[position - 1] + 1
-        if _SUMMARY.fullmatch(label) and not any(_occurs(*word, position) for word in words):
+        if _SUMMARY.fullmatch(label) or (re.match(_SOME_TOTAL, label) and len(cells) < len(columns)):
             totals[position] = label
-        elif re.fullmatch(_SUBTOTAL, words[0][1] if words else "") and len(cells) > 1:
-            continue  # for _subtotals to judge
-        elif len(cells) == 1 and (len(columns) > 2 or label) and (apart or re.search(r"[\s:]|^\W+$", label)):
+        elif _is_note([cell for _, cell in cells], len(columns), apart):
             notes.append(position)
         else:
             break
-        end = position if end == position + 1 else end
-    totals |= _subtotals(columns, end, {*totals, *notes})
-    notices = (
-        [_total_notice(rows[sorted(totals)], f"labelled {quoted(dict.fromkeys(totals.values()))}")]
-        if totals
-        else []
-    )
+    totals |= _subtotals(columns, [*totals, *notes])
+    notices = []
+    if totals:
+        notices.append(
+            _total_notice(rows[sorted(totals)], f"labelled {quoted(sorted(set(totals.values())))}")
+        )
     if notes:
         text = f"Text below the table is left out ({rows_named(rows[notes[::-1]])})."
         notices.append(notice("notes_below", "note", text, "Check that no data are among it."))
@@ -54,13 +53,7 @@ def summary_rows(columns: Sequence[pa.ChunkedArray], rows: np.ndarray) -> tuple[
 
 def unlabelled_total(frame: pd.DataFrame) -> list[Notice]:
     """A notice if the last row is the sum of the others in two columns, or in one and otherwise empty."""
-    sums = 0
-    for _, column in frame.items():
-        if column.dtype.kind == "f" and len(column) > 4:
-            last, rest = column.iloc[-1], column.to_numpy()[:-1]
-            if last > np.fmax.reduce(rest) > 0 and np.count_nonzero(rest > 0) > 3:
-                with np.errstate(over="ignore", invalid="ignore"):
-                    sums += bool(np.isclose(last, np.nansum(rest), rtol=1e-5, atol=0))
+    sums = sum(_adds_up(column.to_numpy(), 4) for _, column in frame.items() if column.dtype == float)
     if sums >= 2 or (sums == 1 and frame.iloc[-1].count() == 1):
         return [_total_notice(frame.index[-1:].to_numpy(), "the sum of the rows above")]
     return []
@@ -71,26 +64,41 @@ def _total_notice(rows: np.ndarray, reason: str) -> Notice:
     return notice("total_row", "note", text, "Check that no subject's data are among them.")
 
 
-def _occurs(column: pa.ChunkedArray, cell: str, before: int) -> bool:
-    return pc.index(column[:before], cell).as_py() >= 0
+def _is_note(cells: list[str], width: int, apart: bool) -> bool:
+    if looks_numeric(cells[0]):
+        return len(cells) == 1 and width > 2 and apart
+    if len(cells) == 1:
+        return width > 1 and (apart or bool(re.search(r"[\s:]|^\W+$", cells[0])))
+    # In a text file, a comma splits a sentence over several cells.
+    return len(cells) < width and bool(
+        re.match(r"[^\W\d]+: |[*†]" + (r"|\S+ \S+ " if apart else ""), cells[0])
+    )
 
 
-def _subtotals(columns: Sequence[pa.ChunkedArray], end: int, known: set[int]) -> dict[int, str]:
-    """Rows anywhere that speak of a total and all leave empty a column that the others all fill."""
-    found: dict[int, str] = {}
+def _subtotals(columns: Sequence[pa.ChunkedArray], known: list[int]) -> dict[int, str]:
+    """Rows anywhere that speak of a total and leave empty a column that the others fill, if they add up."""
     for column in columns[:_LABEL_COLUMNS]:
-        # The search for a plain word is much the quicker, and most columns fail it.
-        distinct = column[:end].unique() if end < 100_000 else column[:1000].unique()
-        labels = distinct.filter(matches(distinct, _SUBTOTAL))
-        if not len(labels):
+        if not matches(column[:_LONGEST_GROUP], _SOME_TOTAL).any():
             continue
-        labelled, others = matches(column, _SUBTOTAL), np.ones(len(column), bool)
-        others[list(known)] = False
-        labelled = labelled & others
-        others &= ~labelled
+        labelled = matches(column, _SOME_TOTAL)
+        others = ~labelled
+        others[known] = False
+        first = int(labelled.argmax())
         empties = (flags(pc.equal(other, "")) for other in columns)
-        if labelled.sum() < others.sum() and any(
-            empty[labelled].all() and not empty[others].any() for empty in empties
+        if any(empty[labelled].all() and not empty[others].any() for empty in empties) and any(
+            _adds_up(parse(other[: first + 1].combine_chunks(), mark).values, 2)
+            for other in columns
+            for mark in ".,"
         ):
-            found |= {int(at): column[at].as_py() for at in np.flatnonzero(labelled)}
-    return found
+            return {int(at): column[at].as_py() for at in np.flatnonzero(labelled)}
+    return {}
+
+
+def _adds_up(numbers: np.ndarray, least_terms: int) -> bool:
+    """Whether the last number is the sum of the others."""
+    last, rest = numbers[-1], numbers[:-1]
+    with np.errstate(over="ignore", invalid="ignore"):
+        is_largest = len(rest) > 0 and last > np.fmax.reduce(rest)
+        return bool(
+            is_largest and (rest > 0).sum() >= least_terms and np.isclose(last, np.nansum(rest), atol=0)
+        )
