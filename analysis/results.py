@@ -61,6 +61,7 @@ class Table(Tagged, frozen=True):
     columns: list[Column]
     rows: list[list[Cell]]
     note: str = ""
+    scan: list[list[Cell]] = []  # the same columns at fine steps of the first, for a slider in the window
 
 
 class Axis(Plain, frozen=True):
@@ -165,6 +166,7 @@ class Results(Plain, frozen=True):
     summary: Section
     sections: list[Section]
     appendix: Section
+    model: dict[str, Any] | None = None  # the content of a model file, if the study fitted one
 
     @property
     def parts(self) -> list[Section]:

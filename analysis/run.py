@@ -9,6 +9,7 @@ from types import ModuleType
 import msgspec
 from threadpoolctl import threadpool_limits
 
+from logitcheck.analysis.data.dataset import Dataset
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.job import Cancelled, Job
 from logitcheck.analysis.model.prepare import Prepared
@@ -25,11 +26,17 @@ threadpool_limits(1, "blas")
 
 
 def run(
-    study: Study, prepared: Prepared, job: Job, on_section: Callable[[Section], object] = bool
+    study: Study,
+    prepared: Prepared,
+    job: Job,
+    on_section: Callable[[Section], object] = bool,
+    new_data: Dataset | None = None,
 ) -> Results:
-    context, names = Context(study, prepared, job), chosen(study)
+    """`new_data` is the study's external file, if it is loaded already."""
+    context, names = Context(study, prepared, job.part(0, 0), new_data), chosen(study)
+    _refuse_early(context, names)
     efforts = [_effort(study, name) for name in names]
-    drafts: dict[str, Draft] = {}
+    drafts: dict[SectionId, Draft] = {}
     sections = []
     for index, name in enumerate(names):
         context.job = job.part(sum(efforts[:index]) / sum(efforts), sum(efforts[: index + 1]) / sum(efforts))
@@ -38,8 +45,15 @@ def run(
         sections.append(drafts[name].section(name, SECTIONS[name].title))
         on_section(sections[-1])
     context.job = job.part(1, 1)
+    model = None if study.existing else msgspec.json.decode(msgspec.json.encode(context.saved))
     results = Results(
-        "", date.today().isoformat(), study, summary(context, sections), sections, appendix(context, drafts)
+        "",
+        date.today().isoformat(),
+        study,
+        summary(context, sections),
+        sections,
+        appendix(context, drafts),
+        model,
     )
     return restyled(results, study)
 
@@ -48,7 +62,10 @@ def restyled(results: Results, study: Study) -> Results:
     """The same results under this study's title and report details, which need no new run."""
     styled = msgspec.structs.replace(results.study, title=study.title, report=study.report)
     outcome = styled.recoding(styled.model.outcome).label or styled.model.outcome
-    title = study.title or f"{styled.model.family.title()} model of {outcome}"
+    title = (
+        study.title
+        or f"{'Validation of a' if styled.existing else styled.model.family.title()} model of {outcome}"
+    )
     return msgspec.structs.replace(results, title=title, study=styled)
 
 
@@ -57,6 +74,18 @@ def preload() -> None:
     for name in SECTIONS:
         _module(name)
     import_module("statsmodels.stats.multitest")
+    import_module("statsmodels.stats.proportion")
+
+
+def _refuse_early(context: Context, names: list[SectionId]) -> None:
+    """A misspelt column or an unmatched file should not wait until the resampling is done."""
+    study = context.study
+    for name in filter(
+        None, [study.subgroups.column, study.cross_validation.site, study.cross_validation.date]
+    ):
+        context.sample.dataset.column(name)
+    if "external" in names:
+        context.external  # noqa: B018
 
 
 def _module(name: SectionId) -> ModuleType:
@@ -65,7 +94,15 @@ def _module(name: SectionId) -> ModuleType:
 
 def _effort(study: Study, name: SectionId) -> float:
     """Roughly, in fits of the model, so that the progress bar moves evenly."""
-    return {"coefficients": 20, "lrt": 10, "splits": study.splits.repeats / 20}.get(name, 4)
+    return {
+        "coefficients": 20,
+        "lrt": 10,
+        "splits": study.splits.repeats / 20,
+        "bootstrap": study.bootstrap.repeats / 10,
+        "calibration": 15,
+        "cross_validation": 6 * study.cross_validation.repeats,
+        "stability": 20,
+    }.get(name, 4)
 
 
 def _draft(context: Context, name: SectionId) -> Draft:

@@ -9,8 +9,23 @@ from msgspec import Meta
 Label = str | int | float | bool
 Names = tuple[str, ...]
 SectionId = Literal[
-    "data", "coefficients", "lrt", "goodness_of_fit", "discrimination", "splits", "diagnostics"
+    "data",
+    "sample_size",
+    "coefficients",
+    "lrt",
+    "goodness_of_fit",
+    "discrimination",
+    "splits",
+    "bootstrap",
+    "cross_validation",
+    "calibration",
+    "decision",
+    "stability",
+    "subgroups",
+    "external",
+    "diagnostics",
 ]
+Share = Annotated[float, Meta(gt=0, lt=1)]
 Rule = Literal["is", "is not", "<", "<=", ">", ">="]
 GroupingRule = Literal["sas", "stata", "r"]
 
@@ -67,6 +82,7 @@ class Model(Choices, frozen=True):
     trials: str | None = None
     weights: str | None = None
     exposure: str | None = None
+    subject: str | None = None  # an ID that ties together the rows of one person
     rate: bool = False
     rate_per: Annotated[float, Meta(gt=0, le=1e12)] = 1
     predictors: Names = ()
@@ -79,7 +95,7 @@ class Model(Choices, frozen=True):
     added_value: Names = ()  # the block of predictors whose worth beyond the rest is in question
     estimator: Literal["automatic", "firth"] = "automatic"
     selection: Literal["none", "backward"] = "none"
-    selection_p: Annotated[float, Meta(gt=0, lt=1)] | None = None  # None stops by AIC
+    selection_p: Share | None = None  # None stops by AIC
     pinned: Names = ()
 
     def without(self, *names: str) -> dict[str, Any]:
@@ -119,6 +135,56 @@ class GoodnessOfFit(Choices, frozen=True):
     rule: GroupingRule = "sas"
 
 
+class Bootstrap(Choices, frozen=True):
+    repeats: Annotated[int, Meta(ge=20, le=100_000)] = 500
+
+
+class CrossValidation(Choices, frozen=True):
+    folds: Annotated[int, Meta(ge=2, le=50)] = 10
+    repeats: Annotated[int, Meta(ge=1, le=1000)] = 10
+    site: str | None = None  # leave out one of this column's levels at a time
+    date: str | None = None  # fit on the earlier rows by this column, and test on the later
+    earlier_share: Annotated[float, Meta(ge=0.1, le=0.95)] = 0.67
+
+
+class Decision(Choices, frozen=True):
+    thresholds: Annotated[tuple[Share, ...], Meta(max_length=12)] = ()  # empty: around the overall risk
+
+
+class SampleSize(Choices, frozen=True):
+    cox_snell: Share | None = None  # the R² to expect, from earlier studies
+
+
+class Subgroups(Choices, frozen=True):
+    column: str | None = None
+
+
+class Matching(Choices, frozen=True):
+    """Where a file names things otherwise than a model does. Both are keyed by the model's column."""
+
+    columns: dict[str, str] = {}  # to the file's column
+    levels: dict[str, dict[str, str]] = {}  # from the file's level to the model's
+
+
+class External(Data, frozen=True):
+    """New data, to which the fitted model is applied as it stands."""
+
+    match: Matching = Matching()
+
+
+class Existing(Choices, frozen=True):
+    """A model made elsewhere: a model file, typed coefficients or a column of predictions."""
+
+    file: str | None = None
+    intercept: float | None = None
+    coefficients: dict[str, float] = {}
+    ratios: bool = False  # the coefficients are odds or rate ratios; the intercept never is
+    predictions: str | None = None
+    percent: bool = False  # columns of predictions run from 0 to 100
+    compare: str | None = None  # a second column of predictions
+    match: Matching = Matching()
+
+
 class Report(Choices, frozen=True):
     author: str = ""
     organisation: str = ""
@@ -138,6 +204,13 @@ class Study(Choices, frozen=True):
     lrt: Lrt = Lrt()
     splits: Splits = Splits()
     goodness_of_fit: GoodnessOfFit = GoodnessOfFit()
+    bootstrap: Bootstrap = Bootstrap()
+    cross_validation: CrossValidation = CrossValidation()
+    decision: Decision = Decision()
+    sample_size: SampleSize = SampleSize()
+    subgroups: Subgroups = Subgroups()
+    external: External = External()
+    existing: Existing | None = None  # set when the task is to validate a model, not to fit one
     report: Report = Report()
 
     def changed(self, change: dict[str, Any]) -> "Study":

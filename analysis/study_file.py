@@ -1,10 +1,11 @@
 """The study as a TOML file. Paths in it are relative to the file."""
 
+import json
 import os
 import re
 import tomllib
-from collections.abc import Callable
-from pathlib import Path
+from collections.abc import Callable, Iterator
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 import msgspec
@@ -52,17 +53,50 @@ def write_study(study: Study, path: Path) -> None:
         return Path(os.path.relpath(file, path.parent) if same_drive else file).as_posix()
 
     try:
-        path.write_bytes(msgspec.toml.encode(with_paths(study, relative)))
+        path.write_text(study_text(with_paths(study, relative)), "utf-8")
     except OSError as error:
         raise InputError(f"{path.name} cannot be saved: {error.strerror}. Choose another place.") from None
 
 
+def study_text(study: Study) -> str:
+    """TOML with a line for each key, as a person would write it."""
+
+    def lines(table: dict[str, Any], place: list[str]) -> Iterator[str]:
+        nested = {key: value for key, value in table.items() if isinstance(value, dict) and not place}
+        yield from (f"{_key(key)} = {_value(value)}" for key, value in table.items() if key not in nested)
+        for key, value in nested.items():
+            if value or key == "existing":
+                yield f"[{key}]"
+                yield from lines(value, [key])
+
+    return "\n".join(lines(msgspec.to_builtins(study), [])) + "\n"
+
+
+def _key(key: str) -> str:
+    return key if re.fullmatch("[A-Za-z0-9_-]+", key) else _value(key)
+
+
+def _value(value: object) -> str:
+    if isinstance(value, dict):
+        return "{ " + ", ".join(f"{_key(key)} = {_value(each)}" for key, each in value.items()) + " }"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_value, value))}]"
+    return repr(value) if isinstance(value, float) else json.dumps(value, ensure_ascii=False)
+
+
+def without_folders(study: Study) -> Study:
+    return with_paths(study, lambda file: PureWindowsPath(file).name)
+
+
 def with_paths(study: Study, convert: Callable[[str], str]) -> Study:
     """The study with every path in it converted."""
-    link = study.data.link
+    link, existing = study.data.link, study.existing
     paths = {
         "data.file": study.data.file,
         "data.link.file": link and link.file,
+        "external.file": study.external.file,
+        "external.link.file": study.external.link and study.external.link.file,
+        "existing.file": existing and existing.file,
         "report.logo": study.report.logo,
     }
     for place, file in paths.items():

@@ -19,13 +19,17 @@ EVENTS_PER_PARAMETER = 10
 RARE_LEVEL = 10
 
 
-def checks(design: Design) -> list[Finding]:
-    of_sample = (reading_notices, lost_rows, empty_rows, implied_counts)
-    of_design = (identifiers, rare_levels, too_few_events, dummy_columns)
+def sample_checks(sample: Sample) -> list[Finding]:
     return [
-        *(finding for check in of_sample for finding in check(design.sample)),
-        *(finding for check in of_design for finding in check(design)),
+        finding
+        for check in (reading_notices, lost_rows, empty_rows, implied_counts)
+        for finding in check(sample)
     ]
+
+
+def checks(design: Design) -> list[Finding]:
+    of_design = (identifiers, rare_levels, too_few_events, dummy_columns)
+    return [*sample_checks(design.sample), *(finding for check in of_design for finding in check(design))]
 
 
 def reading_notices(sample: Sample) -> Iterator[Finding]:
@@ -51,7 +55,8 @@ def lost_rows(sample: Sample) -> Iterator[Finding]:
         yield Finding("rows_dropped", "note", text)
         return
     worst = by_column.index[0]
-    can_go = worst in sample.study.model.predictors and len(sample.study.model.predictors) > 1
+    predictors = () if sample.study.existing else sample.study.model.predictors
+    can_go = worst in predictors and len(predictors) > 1
     yield Finding(
         "rows_dropped",
         "concern",
@@ -83,7 +88,10 @@ def empty_rows(sample: Sample) -> Iterator[Finding]:
     for name in filter(None, [model.trials, model.weights, model.exposure]):
         if rows := sample.dropped.get(f"Zero {sample.name(name)}"):
             kind = "exposure_not_positive" if name == model.exposure else "rows_dropped"
-            text = f"“{name}” is zero in {counted(rows, 'row')}. Such rows carry no information and are left out."
+            text = (
+                f"“{name}” is zero in {counted(rows, 'row')}. Such rows carry no information and are left"
+                " out."
+            )
             yield Finding(kind, "note", text)
 
 
@@ -178,7 +186,7 @@ def too_few_events(design: Design) -> Iterator[Finding]:
         )
     elif limiting < EVENTS_PER_PARAMETER * parameters:
         yield Finding(
-            "few_events",
+            "sample_size",
             "too_little_data",
             f"There are {counted(limiting, noun)} for {counted(parameters, 'predictor parameter')}: "
             f"{fixed(np.floor(10 * limiting / parameters) / 10, 1)} each, where {EVENTS_PER_PARAMETER} is a "

@@ -14,7 +14,7 @@ from logitcheck.analysis.model.fit import Fit
 from logitcheck.analysis.model.fitter import Point, batches, gram, refit_within, solve_within
 from logitcheck.analysis.model.variables import Term
 from logitcheck.analysis.statistics.dispersion import Dispersion, dispersion
-from logitcheck.analysis.statistics.distributions import ChiSquare, Z
+from logitcheck.analysis.statistics.distributions import ChiSquare, Z, quadratic
 
 FEWEST_ROWS_PER_DF = 20
 
@@ -46,8 +46,16 @@ class Inference:
         return dispersion(outcome.events, fit.expected, outcome.count, fit.parameters)
 
     @property
-    def robust(self) -> bool:
+    def clustered(self) -> bool:
+        return self.fit.design.sample.outcome.cluster is not None
+
+    @property
+    def overdispersed(self) -> bool:
         return bool(self.dispersion and self.dispersion.excessive)
+
+    @property
+    def robust(self) -> bool:
+        return self.clustered or self.overdispersed
 
     @property
     def scale(self) -> float:
@@ -55,8 +63,16 @@ class Inference:
         return self.dispersion.scale if self.dispersion and self.dispersion.excessive else 1.0
 
     @property
+    def design_effect(self) -> float:
+        """How many times the plain tests overstate the evidence, on average over the coefficients."""
+        if not self.clustered:
+            return self.scale
+        return max(1.0, float(np.trace(self.sandwich @ self.fit.information)) / self.fit.parameters)
+
+    @property
     def residual_df(self) -> float:
-        return self.fit.design.sample.outcome.subjects - self.fit.parameters if self.robust else np.inf
+        units = self.fit.design.sample.outcome.independent
+        return units - (1 if self.clustered else self.fit.parameters) if self.robust else np.inf
 
     @property
     def multiplier(self) -> float:
@@ -72,8 +88,13 @@ class Inference:
         """Of contrasts in the basis's coordinates. A sandwich alone is too hopeful about rare levels."""
         variance = self.scale * np.vecdot(contrasts @ self.fit.covariance, contrasts)
         if self.robust:
-            variance = np.maximum(variance, np.vecdot(contrasts @ self.sandwich, contrasts))
+            variance = np.maximum(variance * self._floor, np.vecdot(contrasts @ self.sandwich, contrasts))
         return np.sqrt(np.abs(variance))
+
+    @property
+    def _floor(self) -> bool:
+        """Whether the model's own variance is a floor. Comparing a subject with themselves can beat it."""
+        return not self.clustered or self.fit.firth
 
     def compare(
         self, pairs: Sequence[tuple[Collection[Term], Collection[Term]]], job: Job
@@ -118,7 +139,7 @@ class Inference:
         variance = gram(adjusted, design.size * design.family.variance(mean), self.job)
         # What the model already holds leaves only rounding error, which must not count as a column.
         floor = 1e-12 * np.trace(gram(extra, design.size * design.family.variance(mean), self.job))
-        plain = _quadratic((design.events - design.size * mean) @ adjusted, variance, floor)
+        plain = quadratic((design.events - design.size * mean) @ adjusted, variance, floor)
         return self._robust(plain, adjusted, mean) if self.robust and plain.df else plain
 
     def _adjusted(self, extra: Array, point: Point, held: Array) -> tuple[Array, Array]:
@@ -131,7 +152,9 @@ class Inference:
     def _robust(self, plain: ChiSquare, adjusted: Array, mean: Array) -> ChiSquare:
         """The more cautious of the quasi-likelihood F test and the sandwich score test."""
         design = self.fit.design
-        score = _quadratic((design.events - design.size * mean) @ adjusted, self._meat(adjusted, mean))
+        score = quadratic((design.events - design.size * mean) @ adjusted, self._meat(adjusted, mean))
+        if self.clustered:
+            return ChiSquare(score.chi2, plain.df)
         quasi = ChiSquare(plain.chi2 / self.scale, plain.df, self.residual_df)
         # With few rows the score test cannot reach significance at all.
         if self.residual_df < FEWEST_ROWS_PER_DF * plain.df:
@@ -141,10 +164,6 @@ class Inference:
     def _meat(self, x: Array, mean: Array) -> Array:
         design, outcome = self.fit.design, self.fit.design.sample.outcome
         residual = outcome.events - outcome.size * mean[design.pattern]
+        if self.clustered:
+            return outcome.variance(x[design.pattern] * residual[:, None])
         return gram(x, np.bincount(design.pattern, outcome.count * residual**2), self.job)
-
-
-def _quadratic(score: Array, variance: Array, floor: float = 0) -> ChiSquare:
-    amounts, directions = np.linalg.eigh(variance)
-    real = amounts > max(floor, 1e-12 * amounts.max())
-    return ChiSquare(float(((score @ directions[:, real]) ** 2 / amounts[real]).sum()), int(real.sum()))

@@ -1,9 +1,10 @@
 """The outcome in any of its shapes, checked and brought to one form."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
 
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.formats import counted, label, listed
@@ -13,6 +14,7 @@ from logitcheck.analysis.results import Remedy
 from logitcheck.analysis.study import Model, Study
 
 MOST_SUBJECTS = 999_999_999
+FEWEST_CLUSTERS = 10
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,33 @@ class Outcome:
     size: Array  # of one subject: 1, or the exposure
     count: Array  # subjects
     levels: tuple[str, str] | None = None  # without and with the event, where the file names them
+    cluster: Integers | None = None  # the subject ID, numbered from 0, where some ID has several rows
+
+    def __getitem__(self, chosen: np.ndarray) -> "Outcome":
+        cluster = None if self.cluster is None else np.unique(self.cluster[chosen], return_inverse=True)[1]
+        arrays = (each[chosen] for each in (self.line, self.events, self.size, self.count))
+        return Outcome(next(arrays), next(arrays), next(arrays), next(arrays), self.levels, cluster)
+
+    @property
+    def independent(self) -> int:
+        """How many independent units there are."""
+        return self.subjects if self.cluster is None else int(self.cluster.max()) + 1
+
+    def variance(self, influence: Array, group: Integers | None = None, groups: int = 0) -> Array:
+        """The covariance of sums over subjects, from one subject's share in them for each record.
+
+        Influence has a column for each sum; or it has one value, which goes to the sum of its `group`.
+        """
+        records = np.arange(len(self.count))
+        shares = (
+            influence if group is None else csr_array((influence, (records, group)), (len(records), groups))
+        )
+        if self.cluster is None:
+            square = shares.T @ (shares * (self.count if shares.ndim == 1 else self.count[:, None]))
+        else:
+            totals = csr_array((self.count, (self.cluster, records))) @ shares
+            square = totals.T @ totals * self.independent / max(self.independent - 1, 1)
+        return square if group is None else square.toarray()
 
     @property
     def subjects(self) -> int:
@@ -76,7 +105,21 @@ def read_outcome(columns: pd.DataFrame, study: Study) -> Outcome:
             "so there is nothing to predict. Choose another outcome.",
             "outcome_constant",
         )
-    return outcome
+    return _clustered(outcome, columns[model.subject]) if model.subject else outcome
+
+
+def _clustered(outcome: Outcome, subject: pd.Series) -> Outcome:
+    cluster, ids = pd.factorize(subject.iloc[outcome.line], sort=True)
+    if len(ids) == outcome.subjects:
+        return outcome
+    if len(ids) < FEWEST_CLUSTERS:
+        raise InputError(
+            f"“{subject.name}” names only {counted(len(ids), 'subject')}, and allowing for repeated rows"
+            f" takes at least {FEWEST_CLUSTERS}. If it is a site or a group, use it as a predictor instead.",
+            "few_subjects",
+            Remedy("Use no subject ID", {"model": {"subject": None}}),
+        )
+    return replace(outcome, cluster=cluster)
 
 
 def refuse_rows(
@@ -134,9 +177,11 @@ def _two_levels(column: pd.Series, study: Study) -> tuple[str, str]:
             f"{', among others' if len(levels) > 5 else ''}. Merge them into two, cut a number at a "
             "threshold, or declare the extra values missing. For counts, choose a Poisson model.",
             "outcome_not_binary",
-            Remedy(f"Treat “{rarest}” as missing", keep_two)
-            if len(levels) == 3 and name not in study.columns
-            else None,
+            (
+                Remedy(f"Treat “{rarest}” as missing", keep_two)
+                if len(levels) == 3 and name not in study.columns
+                else None
+            ),
         )
     event = proposed_event(levels) if model.event is None else find_level(levels, model.event, name)
     if event is None:

@@ -69,8 +69,9 @@ def _category(sample: Sample, name: str, column: pd.Series) -> Variable:
     model, levels = sample.study.model, tuple(column.cat.categories)
     if len(levels) > max(10, 0.9 * sample.outcome.subjects):
         raise InputError(
-            f"“{name}” has {len(levels):,} different values in {counted(sample.outcome.subjects, sample.unit)}, "
-            "so it identifies them and cannot predict. Remove it from the predictors.",
+            f"“{name}” has {len(levels):,} different values in"
+            f" {counted(sample.outcome.subjects, sample.unit)}, so it identifies them and cannot predict."
+            " Remove it from the predictors.",
             "identifier",
             removal(sample, name),
         )

@@ -6,7 +6,8 @@ import numpy as np
 
 from logitcheck.analysis.data.dataset import Dataset
 from logitcheck.analysis.errors import InputError
-from logitcheck.analysis.formats import counted, fixed, listed, number
+from logitcheck.analysis.formats import counted, listed
+from logitcheck.analysis.frozen.applied import Applied, apply_existing
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.model.checks import checks
 from logitcheck.analysis.model.design import Design, build_design
@@ -19,19 +20,35 @@ from logitcheck.analysis.study import Study
 
 @dataclass(frozen=True)
 class Prepared:
-    design: Design
+    model: Design | Applied  # one to fit, or one made elsewhere
     findings: list[Finding]
 
     @property
+    def sample(self) -> Sample:
+        return self.model.sample
+
+    @property
+    def design(self) -> Design:
+        assert isinstance(self.model, Design)
+        return self.model
+
+    @property
     def sentence(self) -> str:
-        sample, slopes = self.design.sample, counted(self.design.basis.rank - 1, "parameter")
-        return f"Predicting {sample.target}: {extent(sample)}, {slopes}"
+        opening = f"{self.sample.target}: {self.sample.extent}"
+        if isinstance(self.model, Applied):
+            return f"Validating predictions of {opening}"
+        return f"Predicting {opening}, {counted(self.model.basis.rank - 1, 'parameter')}"
 
 
 def prepare(study: Study, dataset: Dataset, job: Job) -> Prepared:
     model = study.model
     for name in [*study.columns, *model.categorical, *model.numeric, *model.reference]:
         dataset.column(name)  # refuses a misspelt name, which would otherwise be ignored
+    if study.existing:
+        applied = apply_existing(study, dataset, job)
+        return Prepared(applied, applied.findings)
+    if model.outcome and not model.predictors:
+        raise InputError("Choose at least one predictor.", "incomplete")
     sample = select_rows(study, dataset, job.part(0, 0.1))
     formula, values = read_predictors(sample, job.part(0.1, 0.3))
     design = build_design(sample, formula, values, job.part(0.3, 0.9))
@@ -42,16 +59,6 @@ def prepare(study: Study, dataset: Dataset, job: Job) -> Prepared:
     if redundant:
         design = design.only((term for term in design.terms if term not in redundant), job.part(0.9, 1))
     return Prepared(design, checks(design) + findings)
-
-
-def extent(sample: Sample) -> str:
-    """Such as "71 of 609 rows"."""
-    outcome, exposure = sample.outcome, sample.study.model.exposure
-    subjects = counted(outcome.subjects, sample.unit)
-    if sample.family.binary:
-        return f"{fixed(outcome.total_events, 0)} of {subjects}"
-    over = f" with total {sample.name(exposure)} {number(outcome.total_size)}" if exposure else ""
-    return f"{counted(round(outcome.total_events), 'event')} in {subjects}{over}"
 
 
 def _aliasing(design: Design, redundant: list[Term]) -> list[Finding]:

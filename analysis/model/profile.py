@@ -7,6 +7,7 @@ from logitcheck.analysis.model.family import Array
 from logitcheck.analysis.model.fit import Fit
 from logitcheck.analysis.model.fitter import batches, maximise, refit_within, solve_within
 from logitcheck.analysis.statistics.distributions import ChiSquare, Z
+from logitcheck.analysis.statistics.regression import standard_errors
 
 # In standard errors. The last correction is applied, which leaves an error of about its square.
 _TOLERANCE = 3e-4
@@ -15,7 +16,7 @@ _TOLERANCE = 3e-4
 def profile_limits(fit: Fit, job: Job) -> tuple[Array, Array]:
     """Lower and upper limits of the estimable coefficients, penalised if the fit is."""
     rows = fit.design.basis.to_coefficients
-    errors = np.sqrt(np.vecdot(rows @ fit.covariance, rows))
+    errors = standard_errors(rows, fit.covariance)
     upwards = rows / errors[:, None]
     contrasts = np.vstack([-upwards, upwards])
     parts = job.map(

@@ -20,8 +20,7 @@ def recoded(dataset: Dataset, study: Study, name: str) -> pd.Series:
     if name in study.model.numeric or recoding.cut is not None:
         column = as_number(dataset, name)
     if recoding.cut is not None:
-        levels = [f"< {label(recoding.cut)}", f"≥ {label(recoding.cut)}"]
-        column = pd.cut(column, [-np.inf, recoding.cut, np.inf], right=False, labels=levels)
+        column = cut_in_two(column, recoding.cut)
     elif name in study.model.categorical or recoding.merge:
         column = as_category(column)
     if type_of(column) != "category":
@@ -33,6 +32,12 @@ def recoded(dataset: Dataset, study: Study, name: str) -> pd.Series:
     order = pd.Index(list(dict.fromkeys(first + renamed)))
     codes = np.append(order.get_indexer(renamed), -1)[column.cat.codes]
     return pd.Series(pd.Categorical.from_codes(codes, order), column.index, name=name)
+
+
+def cut_in_two(column: pd.Series, cut: float) -> pd.Series:
+    codes = np.where(column.isna(), -1, column >= cut)
+    levels = [f"< {label(cut)}", f"≥ {label(cut)}"]
+    return pd.Series(pd.Categorical.from_codes(codes, levels), column.index, name=column.name)
 
 
 def as_category(column: pd.Series) -> pd.Series:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from logitcheck.analysis.data.dataset import Dataset, type_of
 from logitcheck.analysis.errors import InputError
-from logitcheck.analysis.formats import listed
+from logitcheck.analysis.formats import counted, fixed, listed, number
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.model.family import FAMILIES, Family, Flags, Integers
 from logitcheck.analysis.model.outcome import Outcome, read_outcome, refuse_rows
@@ -40,8 +40,9 @@ class Sample:
         return display_name(self.dataset, self.study, column)
 
     def column(self, name: str) -> pd.Series:
-        """A column's value for each record."""
-        column = self.columns[name].iloc[self.positions]
+        """Any column's value for each record. Only those of the model are sure to have no gaps."""
+        column = self.columns[name] if name in self.columns else recoded(self.dataset, self.study, name)
+        column = column.iloc[self.positions]
         return column.cat.remove_unused_categories() if type_of(column) == "category" else column
 
     def has_event(self, outcomes: pd.Series) -> Flags:
@@ -56,17 +57,34 @@ class Sample:
         return f"{name} = {self.outcome.levels[1]}" if self.outcome.levels else name
 
     @property
+    def extent(self) -> str:
+        """Such as "71 of 609 rows"."""
+        outcome, exposure = self.outcome, self.study.model.exposure
+        subjects = counted(outcome.subjects, self.unit)
+        if outcome.cluster is not None:
+            subjects += f" from {outcome.independent:,} subjects"
+        if self.family.binary:
+            return f"{fixed(outcome.total_events, 0)} of {subjects}"
+        over = f" with total {self.name(exposure)} {number(outcome.total_size)}" if exposure else ""
+        return f"{counted(round(outcome.total_events), 'event')} in {subjects}{over}"
+
+    @property
     def unit(self) -> str:
         """What one member of the sample is called."""
-        return "subject" if self.study.model.trials or self.study.model.weights else "row"
+        model = self.study.model
+        return "row" if not (model.trials or model.weights) else "observation" if model.subject else "subject"
 
 
-def select_rows(study: Study, dataset: Dataset, job: Job) -> Sample:
+def select_rows(
+    study: Study, dataset: Dataset, job: Job, unusable: dict[str, pd.Series] | None = None
+) -> Sample:
+    """`unusable` flags further rows to leave out, by cause."""
     model = study.model
     _check_roles(model)
     sizes = list(filter(None, [model.trials, model.weights, model.exposure]))
     numbers = [*sizes, model.outcome] if model.trials or model.family == "poisson" else sizes
-    names = [model.outcome, *sizes, *model.predictors]
+    roles = [model.outcome, *sizes, *filter(None, [model.subject])]
+    names = [*roles, *model.predictors]
 
     def column(name: str) -> pd.Series:
         return as_number(dataset, name) if name in numbers else recoded(dataset, study, name)
@@ -83,6 +101,8 @@ def select_rows(study: Study, dataset: Dataset, job: Job) -> Sample:
     for condition in study.data.keep:
         keep(meets(dataset, condition), f"Outside the condition {described(condition)}")
     keep(~columns.index.to_series().isin(study.data.omit_rows), "Left out by row number")
+    for cause, rows in (unusable or {}).items():
+        keep(~rows, cause)
     eligible = used.copy()
     for name in names:
         keep(columns[name].notna(), f"Missing {display_name(dataset, study, name)}")
@@ -92,17 +112,18 @@ def select_rows(study: Study, dataset: Dataset, job: Job) -> Sample:
     if not used.any():
         causes = listed(f"{cause[0].lower()}{cause[1:]} ({rows:,})" for cause, rows in dropped.items())
         raise InputError(f"No rows are left: {causes}. Remove the condition or column at fault.", "no_rows")
-    outcome = read_outcome(columns.loc[used, [model.outcome, *sizes]], study)
+    outcome = read_outcome(columns.loc[used, roles], study)
     return Sample(study, dataset, columns, eligible, used, dropped, outcome)
 
 
 def _check_roles(model: Model) -> None:
     if not model.outcome:
         raise InputError("Choose the outcome: the column that you want to predict.", "incomplete")
-    if not model.predictors:
-        raise InputError("Choose at least one predictor.", "incomplete")
     roles = list(
-        filter(None, [model.outcome, model.trials, model.weights, model.exposure, *model.predictors])
+        filter(
+            None,
+            [model.outcome, model.trials, model.weights, model.exposure, model.subject, *model.predictors],
+        )
     )
     if twice := [name for name in dict.fromkeys(roles) if roles.count(name) > 1]:
         raise InputError(f"“{twice[0]}” is chosen twice. A column can have only one role.", "roles")

@@ -1,6 +1,7 @@
 """Whether the predictors split the outcomes so cleanly that no finite estimate exists."""
 
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Self
 
 import numpy as np
@@ -67,9 +68,9 @@ def cause(design: Design, job: Job) -> str | None:
     """In words, what separates the outcomes; None if nothing does."""
     everything, likelihood = design.flags(design.terms), design.likelihood
     suspects = Suspects.of(design, everything)
-    pulls = suspects.pulls(likelihood)[:, 0]
+    pulls, names = suspects.pulls(likelihood)[:, 0], [name for name, _ in suspects.levels]
     phrases = [
-        f"{words} where {listed((name for (name, _), pull in zip(suspects.levels, pulls, strict=True) if pull == sign), joint='or')}"
+        f"{words} where {listed(compress(names, pulls == sign), joint='or')}"
         for sign, words in [(-1, "there are no events"), (1, "everyone has the event")]
         if sign in pulls
     ]
@@ -82,8 +83,8 @@ def cause(design: Design, job: Job) -> str | None:
         rest = [other for other in needed if other != term]
         if _is_separated(replace(likelihood, absent=design.outside_kept(design.flags(rest))[None]), job):
             needed = rest
-    names = listed(map(design.formula.title, needed), 10)
-    return f"{names} {'alone splits' if len(needed) == 1 else 'together split'} the events from the rest"
+    culprits = listed(map(design.formula.title, needed), 10)
+    return f"{culprits} {'alone splits' if len(needed) == 1 else 'together split'} the events from the rest"
 
 
 def maximum_likelihood(likelihood: Likelihood, start: Array, job: Job) -> tuple[Point, Flags]:

@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 import numpy as np
 
@@ -16,35 +16,38 @@ Result = TypeVar("Result")
 _CROWDED = 24
 
 
+def block_length(cells: Cells) -> int:
+    """Long data need enough resamples in a block to pay for reading the design, within a bound on memory."""
+    return max(min(2**18 // len(cells), 250), min(2**23 // len(cells), 32), 1)
+
+
 def in_blocks(
-    work: Callable[[np.random.Generator, int], Result],
+    work: Callable[[np.random.Generator, slice], Result],
     repeats: int,
-    cells: int,
+    length: int,
     seed: int,
     stream: str,
     job: Job,
 ) -> list[Result]:
-    """Calls `work` with a generator and a number of resamples. Each stream has its own random numbers."""
-    # Long data need enough resamples in a block to pay for reading the design, within a bound on memory.
-    length = max(min(2**18 // cells, 250), min(2**23 // cells, 32), 1)
+    """Calls `work` with a generator and a run of resamples. Each stream has its own random numbers."""
 
     def block(part: slice) -> Result:
         generator = np.random.Generator(np.random.SFC64([seed, zlib.crc32(stream.encode()), part.start]))
-        return work(generator, part.stop - part.start)
+        return work(generator, part)
 
     return job.map(block, tiles(repeats, 1, cells=length))
 
 
 def fitting_sizes(cells: Cells, share: float) -> list[int]:
     """Subjects that each stratum gives to fitting. Halves round to even, as in R."""
-    return [round(share * int(cells.count[stratum].sum())) for stratum in cells.strata]
+    return [round(share * int(cells.units[stratum].sum())) for stratum in cells.strata]
 
 
 def stratified_splits(cells: Cells, share: float, generator: np.random.Generator, repeats: int) -> Integers:
     """How many subjects of each cell are in the fitting part."""
-    fitting = np.empty((repeats, len(cells)), np.min_scalar_type(-1 - cells.count.max()))
+    fitting = np.empty((repeats, len(cells.units)), np.min_scalar_type(-1 - cells.units.max()))
     for stratum, wanted in zip(cells.strata, fitting_sizes(cells, share), strict=True):
-        count = cells.count[stratum]
+        count = cells.units[stratum]
         ends = np.cumsum(count)
         if ends[-1] > _CROWDED * len(count):
             fitting[:, stratum] = generator.multivariate_hypergeometric(count, wanted, repeats)
@@ -54,7 +57,38 @@ def stratified_splits(cells: Cells, share: float, generator: np.random.Generator
             if ends[-1] > len(count):
                 chosen = np.diff(np.cumsum(chosen, axis=1, dtype=np.int32)[:, ends - 1], prepend=0)
             fitting[lines, stratum] = chosen
-    return fitting
+    return cells.from_units(fitting)
+
+
+def with_replacement(cells: Cells, generator: np.random.Generator, repeats: int) -> Integers:
+    """How often the subjects of each cell are in each bootstrap draw."""
+    units, total = cells.units, int(cells.units.sum())
+    if total > _CROWDED * len(units):
+        return generator.multinomial(total, units / total, repeats)
+    owner = np.repeat(np.arange(len(units)), units) if total > len(units) else None
+    drawn = np.empty((repeats, len(units)), np.int32)
+    for lines in tiles(repeats, total, cells=2**15):
+        picks = generator.integers(total, size=(lines.stop - lines.start, total))
+        picks = picks if owner is None else owner.take(picks, mode="clip")
+        picks += len(units) * np.arange(len(picks))[:, None]
+        drawn[lines] = np.bincount(picks.ravel(), minlength=drawn[lines].size).reshape(len(picks), -1)
+    return cells.from_units(drawn)
+
+
+def stratified_folds(cells: Cells, folds: int, generator: np.random.Generator) -> Integers:
+    """How many subjects of each cell are in each fold."""
+    held_out, dealt = np.empty((folds, len(cells.units)), np.int64), 0
+    for stratum in cells.strata:
+        left = cells.units[stratum].copy()
+        total = int(left.sum())
+        # Dealt like cards, so that the folds differ by one at most, overall and in each stratum.
+        sizes = total // folds + ((np.arange(folds) - dealt) % folds < total % folds)
+        method: Literal["marginals", "count"] = "marginals" if total > _CROWDED * len(left) else "count"
+        for fold, size in enumerate(sizes):
+            held_out[fold, stratum] = generator.multivariate_hypergeometric(left, size, method=method)
+            left -= held_out[fold, stratum]
+        dealt += total
+    return cells.from_units(held_out)
 
 
 def _subsets(generator: np.random.Generator, repeats: int, total: int, wanted: int) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -11,6 +12,8 @@ from logitcheck.analysis.model.family import Array, Integers
 from logitcheck.analysis.model.fitter import batches
 from logitcheck.analysis.model.procedure import Models, Procedure
 from logitcheck.analysis.resampling.cells import Cells
+from logitcheck.analysis.resampling.recalibration import Recalibrator
+from logitcheck.analysis.resampling.scores import Scorer
 from logitcheck.analysis.resampling.shortcut import Shortcut
 
 # Few patterns can tie exactly, which takes the fitter's precision; and then it costs little.
@@ -32,6 +35,18 @@ class Refitter:
         plain = not (procedure.selection or firth[0] or pooling_pays)
         shortcut = Shortcut.of(design, cells, full, procedure.outside, job) if plain else None
         return cls(procedure, cells, full.theta[0], shortcut)
+
+    @cached_property
+    def scorer(self) -> Scorer:
+        return Scorer(self.procedure.design.family, self.cells)
+
+    @cached_property
+    def recalibrator(self) -> Recalibrator:
+        return Recalibrator(self.procedure.design.family, self.cells)
+
+    def on_everyone(self, job: Job) -> Models:
+        design = self.procedure.design
+        return self.procedure.apply(design.events[None], design.size[None], self.start, job)
 
     def refit(self, counts: Integers, job: Job) -> Models:
         none = np.zeros(len(counts), bool)

@@ -18,7 +18,7 @@ from logitcheck.analysis.resampling.cells import Cells
 
 _MOST_PASSES = 25
 # On few cells one swapped pair of ranks shows in an AUC's fourth decimal, so they finish in float64.
-_FEW_CELLS = 1500
+FEW_CELLS = 1500
 _TOLERANCE = {np.float32: 2e-6, np.float64: 1e-9}  # on the root mean square step in η
 _FARTHEST = 5.0  # a larger move of any η may be the start of separation
 _HIGH_LEVERAGE = 0.03
@@ -47,14 +47,15 @@ class Shortcut:
         total = cells.count @ variance
         amounts, directions = np.linalg.eigh(confined(fit.curvature[0] / total, outside) - 2 * outside)
         to_theta = directions[:, amounts > 0] / np.sqrt(amounts[amounts > 0])
-        kinds = [np.float32, np.float64] if len(cells) < _FEW_CELLS else [np.float32]
+        kinds = [np.float32, np.float64] if len(cells) < FEW_CELLS else [np.float32]
         columns = np.empty((to_theta.shape[1] + 1, len(cells)), kinds[-1])
         length = np.empty(len(cells))
         sturdy = np.zeros((len(columns) - 1,) * 2)
         for part in tiles(len(cells), len(columns)):
             whitened = x[cells.pattern[part]] @ to_theta
             columns[:-1, part], length[part] = whitened.T, np.vecdot(whitened, whitened)
-            ordinary = length[part] * variance[part] / total < _HIGH_LEVERAGE
+            # Where subjects have many rows, any direction may rest on a few of them.
+            ordinary = (length[part] * variance[part] / total < _HIGH_LEVERAGE) & (cells.cluster is None)
             sturdy += gram(whitened, cells.count[part] * variance[part] * ordinary / total, job)
         columns[-1] = eta
         amounts, directions = np.linalg.eigh(sturdy)

@@ -7,7 +7,7 @@ import numpy as np
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.model.family import Array, Integers
 from logitcheck.analysis.model.procedure import Models
-from logitcheck.analysis.resampling.draws import in_blocks, stratified_splits
+from logitcheck.analysis.resampling.draws import block_length, in_blocks, stratified_splits
 from logitcheck.analysis.resampling.refits import Refitter
 from logitcheck.analysis.resampling.scores import Scorer
 from logitcheck.analysis.statistics.hosmer_lemeshow import risk_groups
@@ -20,6 +20,9 @@ class Scored:
     models: Models
     measures: dict[str, Array]  # each is 2 × resamples: on the rows fitted, then on the rows tested
 
+    def record(self, name: str, lines: slice, both: object) -> None:
+        self.measures.setdefault(name, np.empty((2, len(self.models.theta))))[:, lines] = both
+
     @classmethod
     def joined(cls, parts: list["Scored"]) -> "Scored":
         measures = {name: np.hstack([part.measures[name] for part in parts]) for name in parts[0].measures}
@@ -29,24 +32,19 @@ class Scored:
 def repeated_splits(refitter: Refitter, study: Study, job: Job) -> Scored:
     """The splits depend on the seed and the cells alone, so two procedures can be compared pair by pair."""
     cells, options = refitter.cells, study.splits
-    scorer = Scorer(refitter.procedure.design.family, cells)
 
-    def block(generator: np.random.Generator, repeats: int) -> Scored:
-        fitting = stratified_splits(cells, options.fitting_share, generator, repeats)
-        return score_splits(refitter, scorer, fitting, study, job)
+    def block(generator: np.random.Generator, part: slice) -> Scored:
+        fitting = stratified_splits(cells, options.fitting_share, generator, part.stop - part.start)
+        return score_splits(refitter, fitting, study, job)
 
-    return Scored.joined(in_blocks(block, options.repeats, len(cells), study.seed, "splits", job))
+    return Scored.joined(in_blocks(block, options.repeats, block_length(cells), study.seed, "splits", job))
 
 
-def score_splits(refitter: Refitter, scorer: Scorer, fitting: Integers, study: Study, job: Job) -> Scored:
-    models, binary = refitter.refit(fitting, job), scorer.family.binary
-    measures: dict[str, Array] = {}
-
-    def record(name: str, lines: slice, both: object) -> None:
-        measures.setdefault(name, np.empty((2, len(fitting))))[:, lines] = both
-
-    for lines, eta in refitter.predictions(models, job):
-        record("auc" if binary else "gini", lines, scorer.concordance(eta, fitting[lines], rest=True))
+def score_splits(refitter: Refitter, fitting: Integers, study: Study, job: Job) -> Scored:
+    scored, scorer = Scored(refitter.refit(fitting, job), {}), refitter.scorer
+    binary = scorer.family.binary
+    for lines, eta in refitter.predictions(scored.models, job):
+        scored.record("auc" if binary else "gini", lines, scorer.concordance(eta, fitting[lines], rest=True))
         if binary and not study.splits.hosmer_lemeshow:
             continue
         parts = fitting[lines], refitter.cells.count - fitting[lines]
@@ -56,10 +54,10 @@ def score_splits(refitter: Refitter, scorer: Scorer, fitting: Integers, study: S
                 _hosmer_lemeshow(scorer, eta, part, study, lost)
                 for part, lost in zip(parts, (2, 0), strict=True)
             ]
-            record("hosmer_lemeshow_p", lines, p_values)
+            scored.record("hosmer_lemeshow_p", lines, p_values)
         else:
-            record("deviance_explained", lines, scorer.deviance_explained(eta, *parts))
-    return Scored(models, measures)
+            scored.record("deviance_explained", lines, scorer.deviance_explained(eta, *parts))
+    return scored
 
 
 def _hosmer_lemeshow(scorer: Scorer, eta: Array, counts: Integers, study: Study, df_lost: int) -> Array:

@@ -15,6 +15,7 @@ from logitcheck.analysis.sections.context import Context
 from logitcheck.analysis.sections.draft import Draft, P, limits
 from logitcheck.analysis.sections.effects import effect_curves
 from logitcheck.analysis.sections.equation import equation
+from logitcheck.analysis.sections.estimator import fit_findings
 from logitcheck.analysis.statistics.distributions import ChiSquare
 
 _MOST_IN_FOREST = 60
@@ -50,6 +51,8 @@ def build(context: Context, draft: Draft) -> None:
     # A spline's coefficients mean nothing one at a time; its curve shows the effect.
     effects = [each for each in coefficients[1:] if not any(variables[name].knots for name in each.term)]
     draft.lead(_lead(context, effects))
+    for finding in fit_findings(context):
+        draft.find(finding)
     if effects:
         _ratios(context, draft, effects, kind)
     effect_curves(context, draft)
@@ -77,15 +80,16 @@ def build(context: Context, draft: Draft) -> None:
             )
             for each in coefficients
         ),
-        f"Log-likelihood {fixed(fit.log_likelihood, 4)} (no predictors: {fixed(fit.null_log_likelihood, 4)}); "
-        f"AIC {fixed(aic, 4)}; BIC {fixed(bic, 4)}; {counted(fit.parameters, 'parameter')} with the intercept."
+        f"Log-likelihood {fixed(fit.log_likelihood, 4)} (no predictors: {fixed(fit.null_log_likelihood, 4)});"
+        f" AIC {fixed(aic, 4)}; BIC {fixed(bic, 4)}; {counted(fit.parameters, 'parameter')} with the"
+        " intercept."
         + (" The p-values are from penalised likelihood-ratio tests." if _penalised_tests(context) else ""),
     )
     draft.blocks += equation(fit)
     measured = "odds of the event" if family.binary else "rate of events"
     draft.guide(
-        f"A ratio above 1 means higher {measured}, and below 1 lower, with the other predictors held "
-        "equal. An interval that includes 1 leaves the direction uncertain. These are associations, not causes"
+        f"A ratio above 1 means higher {measured}, and below 1 lower, with the other predictors held equal."
+        " An interval that includes 1 leaves the direction uncertain. These are associations, not causes"
         + (", and an odds ratio is not a ratio of risks." if family.binary else ".")
     )
     draft.method(f"{capitalised(family.ratio)}s are given with 95% {kind} intervals.")
@@ -121,7 +125,10 @@ def _lead(context: Context, effects: list[Coefficient]) -> str:
     interacting = {name for term in design.terms if len(term) > 1 for name in term}
     plain = [each for each in effects if interacting.isdisjoint(each.term) and None not in each.ratios]
     clear = [each for each in plain if each.low * each.high > 0]
-    opening = f"The model predicts {context.sample.target} from {counted(len(design.formula.variables), 'predictor')}."
+    opening = (
+        f"The model predicts {context.sample.target} from"
+        f" {counted(len(design.formula.variables), 'predictor')}."
+    )
     if not clear:
         every = len(plain) == design.basis.rank - 1
         return opening + (f" Every {context.family.ratio}’s interval includes 1." if every else "")
@@ -150,8 +157,8 @@ def _ratios(context: Context, draft: Draft, effects: list[Coefficient], kind: st
     ]
     if interacting := [design.formula.title(term) for term in design.terms if len(term) > 1]:
         notes.append(
-            f"Because of {listed(interacting, 3)}, the ratios of the predictors involved hold only where their "
-            "partners are zero or at the reference level."
+            f"Because of {listed(interacting, 3)}, the ratios of the predictors involved hold only where"
+            " their partners are zero or at the reference level."
         )
     if context.backward:
         notes.append(

@@ -3,6 +3,11 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from logitcheck.analysis.data.dataset import Dataset
+from logitcheck.analysis.data.load import load
+from logitcheck.analysis.errors import InputError
+from logitcheck.analysis.frozen.applied import Applied, apply_to_new_data
+from logitcheck.analysis.frozen.saved import SavedModel, frozen
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.model.design import Design
 from logitcheck.analysis.model.family import Family, Flags
@@ -12,9 +17,11 @@ from logitcheck.analysis.model.prepare import Prepared
 from logitcheck.analysis.model.procedure import Procedure
 from logitcheck.analysis.model.sample import Sample
 from logitcheck.analysis.model.selection import Backward, Step
+from logitcheck.analysis.resampling.bootstrap import Binned, binned_optimism, bootstrap
 from logitcheck.analysis.resampling.cells import Cells
 from logitcheck.analysis.resampling.refits import Refitter
 from logitcheck.analysis.resampling.splits import Scored, repeated_splits
+from logitcheck.analysis.statistics.predictions import Predictions
 from logitcheck.analysis.statistics.ranking import Ranked
 from logitcheck.analysis.study import Study
 
@@ -24,10 +31,11 @@ class Context:
     study: Study
     prepared: Prepared
     job: Job  # that of the section being built
+    new_data: Dataset | None = None  # the external file, if it is loaded already
 
     @property
     def sample(self) -> Sample:
-        return self.prepared.design.sample
+        return self.prepared.sample
 
     @property
     def family(self) -> Family:
@@ -41,7 +49,7 @@ class Context:
     @cached_property
     def backward(self) -> Backward | None:
         selecting = self.study.model.selection == "backward"
-        return Backward(self.prepared.design, self.candidate.scale) if selecting else None
+        return Backward(self.prepared.design, self.candidate.design_effect) if selecting else None
 
     @cached_property
     def selection(self) -> tuple[Flags, list[Step]]:
@@ -71,8 +79,31 @@ class Context:
         return self.fit.design
 
     @cached_property
+    def predictions(self) -> Predictions:
+        """Of the reported model, or of the one made elsewhere, on the study's own rows."""
+        if isinstance(self.prepared.model, Applied):
+            return self.prepared.model.predictions
+        return Predictions(self.family, self.sample.outcome, self.fit.eta[self.design.pattern])
+
+    @property
     def ranked(self) -> Ranked:
-        return Ranked.of(self.fit.eta, self.design.events, self.design.size)
+        return self.predictions.ranked
+
+    @cached_property
+    def saved(self) -> SavedModel:
+        return frozen(self.fit, self.job)
+
+    @cached_property
+    def external(self) -> Applied:
+        """A model on data that had no part in making it."""
+        if isinstance(self.prepared.model, Applied):
+            return self.prepared.model
+        if not self.study.external.file:
+            raise InputError(
+                "External validation needs a second file. Choose one, or leave that section out."
+            )
+        dataset = self.new_data or load(self.study.external, self.job)
+        return apply_to_new_data(self.saved, self.study, self.sample.outcome.levels, dataset, self.job)
 
     @cached_property
     def cells(self) -> Cells:
@@ -90,3 +121,16 @@ class Context:
     @cached_property
     def splits(self) -> Scored:
         return repeated_splits(self.refitter, self.study, self.job)
+
+    @cached_property
+    def bootstrap(self) -> Scored:
+        return bootstrap(self.refitter, self.study, self.job)
+
+    @cached_property
+    def optimism(self) -> Binned | None:
+        """What corrects the curves for overfitting. A model made elsewhere needs none."""
+        return (
+            None
+            if self.study.existing
+            else binned_optimism(self.refitter, self.bootstrap.models, self.study, self.job)
+        )

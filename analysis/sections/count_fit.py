@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from logitcheck.analysis.formats import counted, fixed, number, p_value
-from logitcheck.analysis.model.family import Array
+from logitcheck.analysis.model.family import Array, Integers
 from logitcheck.analysis.results import Axis, Column, Curves, Finding, Series
 from logitcheck.analysis.sections.context import Context
 from logitcheck.analysis.sections.draft import DF, Draft, P, limits
@@ -16,6 +16,7 @@ from logitcheck.analysis.statistics.dispersion import TOLERATED_RATIO, ratio_lim
 from logitcheck.analysis.statistics.distributions import ChiSquare
 from logitcheck.analysis.statistics.fit_tests import pearson, well_replicated
 from logitcheck.analysis.statistics.hosmer_lemeshow import risk_groups
+from logitcheck.analysis.statistics.regression import standard_errors
 
 _MOST_FACTORS = 12
 
@@ -30,24 +31,28 @@ def build(context: Context, draft: Draft) -> None:
     )
     if not found:
         draft.lead(
-            "With one parameter for each row the model is saturated: it reproduces every count, so no test of fit can say anything."
+            "With one parameter for each row the model is saturated: it reproduces every count, so no test of"
+            " fit can say anything."
         )
         return
-    replicated = well_replicated(fit.expected, deviance.df, outcome.count)
+    replicated = well_replicated(fit.expected, deviance.df, outcome.count) and not context.inference.clustered
     draft.measure(dispersion=chi2.chi2 / chi2.df, variance_ratio=found.ratio, cameron_trivedi_z=found.z)
+    why_not = "rows not independent" if context.inference.clustered else "counts too small"
     draft.lead(
         f"The counts vary {fixed(found.ratio)} times as much around the model as Poisson counts would "
         f"(Cameron and Trivedi’s test, {p_value(found.p)}). "
         + (
             f"Expected counts are large enough for the deviance test: {deviance}."
             if replicated
-            else "Expected counts are too small for the deviance and Pearson tests, so compare actual with expected."
+            else f"The deviance and Pearson tests do not apply ({why_not}), so compare actual with expected."
         )
     )
     if not found.excessive:
-        text = f"No overdispersion was found (tolerance: a variance ratio of {TOLERATED_RATIO}, this product’s own)."
+        text = (
+            f"No overdispersion was found (tolerance: a variance ratio of {TOLERATED_RATIO}, this product’s"
+            " own)."
+        )
         draft.find(Finding("overdispersion", "no_concern", text))
-    why_not = "counts too small"
     draft.table(
         "fit_tests",
         "Goodness of fit and dispersion",
@@ -67,8 +72,9 @@ def build(context: Context, draft: Draft) -> None:
     if found.excessive:
         _errors(context, draft, chi2.chi2 / chi2.df)
     draft.guide(
-        "Actual / expected should be near 1 in every band. For a category that is in the model it is 1 by "
-        "construction. Variation well above Poisson’s means missing predictors or events that come in clusters."
+        "Actual / expected should be near 1 in every band. For a category that is in the model it is 1 by"
+        " construction. Variation well above Poisson’s means missing predictors or events that come in"
+        " clusters."
     )
     draft.method(
         "Overdispersion was judged by Cameron and Trivedi’s test with the variance ratio.", Reference.CAMERON
@@ -85,19 +91,14 @@ def _heads(context: Context) -> list[Column]:
     ]
 
 
-def _cells(context: Context, size: Array, actual: Array, expected: Array) -> list[Array]:
-    return [
-        size,
-        actual,
-        expected,
-        actual / expected,
-        *ratio_limits(actual, expected, context.inference.scale),
-    ]
+def _cells(context: Context, group: Integers, size: Array, actual: Array, expected: Array) -> list[Array]:
+    inflation = context.predictions.inflation(group) if context.inference.robust else 1.0
+    return [size, actual, expected, actual / expected, *ratio_limits(actual, expected, inflation)]
 
 
 def _by_band(context: Context, draft: Draft) -> None:
     bands = risk_groups(context.family, context.ranked, context.study.goodness_of_fit.groups)
-    cells = _cells(context, bands.size, bands.observed, bands.expected)
+    cells = _cells(context, bands.group, bands.size, bands.observed, bands.expected)
     names = [
         f"{number(low, 3)} to {number(high, 3)}"
         for low, high in zip(bands.lowest, bands.highest, strict=True)
@@ -124,7 +125,7 @@ def _by_factor(context: Context, draft: Draft) -> None:
             np.bincount(group, outcome.count * each)
             for each in (outcome.size, outcome.events, context.fit.expected)
         )
-        for title, *cells in zip(titles, *_cells(context, *totals), strict=True):
+        for title, *cells in zip(titles, *_cells(context, group, *totals), strict=True):
             yield [f"{context.sample.name(name)}: {title}", *cells]
 
     draft.table(
@@ -139,7 +140,7 @@ def _by_factor(context: Context, draft: Draft) -> None:
 def _errors(context: Context, draft: Draft, pearson_dispersion: float) -> None:
     rows = context.design.basis.to_coefficients
     plain, sandwich = (
-        np.sqrt(np.vecdot(rows @ each, rows)) for each in (context.fit.covariance, context.inference.sandwich)
+        standard_errors(rows, each) for each in (context.fit.covariance, context.inference.sandwich)
     )
     heads = {
         "Poisson": "Assumes that the variance equals the mean",

@@ -10,7 +10,6 @@ from logitcheck.analysis.data.dataset import Dataset, type_of
 from logitcheck.analysis.formats import counted, percent
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.model.family import Array
-from logitcheck.analysis.model.prepare import extent
 from logitcheck.analysis.model.recode import as_category, display_name
 from logitcheck.analysis.model.sample import Sample
 from logitcheck.analysis.results import Column, Table
@@ -30,7 +29,7 @@ def build(context: Context, draft: Draft) -> None:
         f"All {read:,} rows" if used == read else f"{used:,} of the {read:,} rows ({percent(used / read)})"
     )
     having = f"{sample.target} in " if sample.family.binary else ""
-    draft.lead(f"{share} of {sample.dataset.origin.name} were used, with {having}{extent(sample)}.")
+    draft.lead(f"{share} of {sample.dataset.origin.name} were used, with {having}{sample.extent}.")
     for finding in context.prepared.findings:
         draft.find(finding)
     flow = [("Read", read), *((cause, -rows) for cause, rows in sample.dropped.items()), ("Used", used)]
@@ -127,11 +126,15 @@ def _comparison(
     heads.append(Column("Std. diff.", "fixed2", "The gap between the last two groups in standard deviations"))
     weights = np.array(list(groups.values()))
     total = ["Total", *(cell for count in weights.sum(axis=1) for cell in (int(count), "")), ""]
-    described = job.map(lambda column: list(_describe(*column, weights)), columns)
+
+    @np.errstate(divide="ignore", invalid="ignore")  # an empty group gives empty cells
+    def lines(column: tuple[str, pd.Series]) -> list[list[Any]]:
+        return list(_describe(*column, weights))
+
+    described = job.map(lines, columns)
     return table(name, title, heads, [total, *(row for rows in described for row in rows)])
 
 
-@np.errstate(divide="ignore", invalid="ignore")  # an empty group gives empty cells
 def _describe(name: str, column: pd.Series, weights: Array) -> Iterator[list[Any]]:
     known = column.notna().to_numpy()
     if not known.all():

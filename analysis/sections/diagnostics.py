@@ -30,9 +30,10 @@ def build(context: Context, draft: Draft) -> None:
     _binned_residuals(context, draft)
     draft.lead(" ".join(filter(None, remarks)))
     draft.guide(
-        "A small p for non-linearity means that a straight line does not describe that predictor. Inflation says "
-        "how much overlap with other predictors enlarges a term’s variance. Cook’s distance says how far one row "
-        "moves the fit. About 19 in 20 binned residuals should lie inside the band, with no pattern."
+        "A small p for non-linearity means that a straight line does not describe that predictor. Inflation"
+        " says how much overlap with other predictors enlarges a term’s variance. Cook’s distance says how"
+        " far one row moves the fit. About 19 in 20 binned residuals should lie inside the band, with no"
+        " pattern."
     )
 
 
@@ -81,7 +82,8 @@ def _shape(context: Context, draft: Draft) -> str:
             )
             for name, test in tests.items()
         ),
-        f"A spline is tested against a straight line by likelihood ratio; a line by a score test of {_TRIAL_KNOTS} knots.",
+        "A spline is tested against a straight line by likelihood ratio; a line by a score test of"
+        f" {_TRIAL_KNOTS} knots.",
     )
     draft.method("Linearity was checked against restricted cubic splines.", Reference.HARRELL)
     if bent:
@@ -121,9 +123,11 @@ def _collinearity(context: Context, draft: Draft) -> str:
             Finding(
                 "collinear",
                 "concern",
-                f"Overlap with other predictors inflates the variance of {listed(map(context.sample.name, high))} up to "
-                f"{fixed(max(inflation.values()), 0)} times (tolerance {HIGH_INFLATION}, a convention).",
-                "Predictions are unharmed, but the separate effects are unreliable. Keep one of those that overlap.",
+                "Overlap with other predictors inflates the variance of"
+                f" {listed(map(context.sample.name, high))} up to {fixed(max(inflation.values()), 0)} times"
+                f" (tolerance {HIGH_INFLATION}, a convention).",
+                "Predictions are unharmed, but the separate effects are unreliable. Keep one of those that"
+                " overlap.",
                 removal(context.sample, high[-1]),
             )
         )
@@ -158,7 +162,7 @@ def _influence(context: Context, draft: Draft) -> str:
             Column("Cook’s distance", "brief", "How far the fit would move without the row"),
         ],
         zip(numbers, residuals, leverage[worst], cook[worst], strict=True),
-        "Figures are for one subject of the row." * (sample.unit == "subject"),
+        f"Figures are for one {sample.unit} of the row." * (sample.unit != "row"),
     )
     if cook.max() > HIGH_COOK:
         change = {"data": {"omit_rows": [*context.study.data.omit_rows, numbers[0]]}}
@@ -166,8 +170,8 @@ def _influence(context: Context, draft: Draft) -> str:
             Finding(
                 "influential",
                 "concern",
-                f"Row {numbers[0]} moves the fit a great deal (Cook’s distance {fixed(cook.max())}; tolerance "
-                f"{HIGH_COOK}, a convention).",
+                f"Row {numbers[0]} moves the fit a great deal (Cook’s distance {fixed(cook.max())}; tolerance"
+                f" {HIGH_COOK}, a convention).",
                 "Check it for a mistake. If it is right, report the results with and without it.",
                 Remedy(f"Leave out row {numbers[0]}", change),
             )
@@ -180,7 +184,8 @@ def _binned_residuals(context: Context, draft: Draft) -> None:
     bins = risk_groups(family, context.ranked, int(np.clip(np.sqrt(context.sample.outcome.subjects), 4, 30)))
     predicted = bins.expected / bins.size
     residual = bins.observed / bins.size - predicted
-    reach = Z * np.sqrt(context.inference.scale * family.variance(predicted) / bins.size)
+    inflation = context.predictions.inflation(bins.group) if context.inference.robust else 1
+    reach = Z * np.sqrt(bins.size * family.variance(predicted) * inflation) / bins.size
     outside = int((np.abs(residual) > reach).sum())
     draft.measure(bins=len(reach), bins_outside=outside)
     x = predicted.tolist()
@@ -191,6 +196,7 @@ def _binned_residuals(context: Context, draft: Draft) -> None:
     draft.chart(
         "binned_residuals",
         f"Binned residuals: {outside} of {len(x)} lie outside the 95% band",
-        f"Mean residual against predicted {family.prediction}; {outside} of {len(x)} bins lie outside the band.",
+        f"Mean residual against predicted {family.prediction}; {outside} of {len(x)} bins lie outside the"
+        " band.",
         Curves(series, Axis(capitalised(f"predicted {family.prediction}")), Axis("Observed − predicted")),
     )

@@ -12,6 +12,7 @@ from logitcheck.analysis.results import Block, Chart, Column, Finding, Plot, Sec
 from logitcheck.analysis.sections.references import Reference
 from logitcheck.analysis.statistics.distributions import Interval
 
+Rows = Iterable[Iterable[Any]]
 P = Column("p", "p", "How often chance alone would give a result at least this extreme")
 DF = Column("df", "count", "Degrees of freedom")
 CHI2 = Column("χ²", "fixed4", "The test statistic; larger means stronger evidence")
@@ -28,8 +29,7 @@ def limits(kind: Any = "fixed3") -> list[Column]:
 class Draft:
     blocks: list[Block] = field(default_factory=list)
     metrics: dict[str, float | None] = field(default_factory=dict)
-    methods: list[str] = field(default_factory=list)
-    references: list[Reference] = field(default_factory=list)
+    methods: list[tuple[str, tuple[Reference, ...]]] = field(default_factory=list)
 
     def lead(self, text: str) -> None:
         self.blocks.insert(0, Text(text, "lead"))
@@ -47,9 +47,7 @@ class Draft:
         )
         self.blocks.insert(sum(leading), finding)
 
-    def table(
-        self, name: str, title: str, columns: list[Column], rows: Iterable[Iterable[Any]], note: str = ""
-    ) -> None:
+    def table(self, name: str, title: str, columns: list[Column], rows: Rows, note: str = "") -> None:
         self.blocks.append(table(name, title, columns, rows, note))
 
     def chart(self, name: str, title: str, alt: str, *plots: Plot) -> None:
@@ -68,17 +66,15 @@ class Draft:
 
     def method(self, text: str, *references: Reference) -> None:
         """A sentence for the appendix that says what this section did."""
-        self.methods.append(text)
-        self.references += references
+        self.methods.append((text, references))
 
     def section(self, name: str, title: str) -> Section:
         return Section(name, title, self.metrics, self.blocks)
 
 
-def table(
-    name: str, title: str, columns: list[Column], rows: Iterable[Iterable[Any]], note: str = ""
-) -> Table:
-    return Table(name, title, columns, [[_plain(value) for value in row] for row in rows], note)
+def table(name: str, title: str, columns: list[Column], rows: Rows, note: str = "", scan: Rows = ()) -> Table:
+    plain_rows, plain_scan = ([[_plain(value) for value in row] for row in each] for each in (rows, scan))
+    return Table(name, title, columns, plain_rows, note, plain_scan)
 
 
 def _plain(value: Any) -> Any:

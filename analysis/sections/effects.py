@@ -43,7 +43,8 @@ def effect_curves(context: Context, draft: Draft) -> None:
             f"effects_{first // _PER_CHART + 1}",
             f"Predicted {context.family.prediction} with its 95% band{some}; other predictors are at their "
             "median or commonest value",
-            f"Curves of the predicted {context.family.prediction} against {listed(variables[name].name for name in names)}.",
+            f"Curves of the predicted {context.family.prediction} against"
+            f" {listed(variables[name].name for name in names)}.",
             *(_curves(context.inference, name, tallies, typical) for name in names),
         )
 

@@ -1,4 +1,4 @@
-"""Whether the fitted values agree with the data, and which test of that applies (Kleinbaum and Klein, ch. 9)."""
+"""Whether the fitted values agree with the data, and which test applies (Kleinbaum and Klein, ch. 9)."""
 
 from typing import Any
 
@@ -18,6 +18,12 @@ from logitcheck.analysis.statistics.hosmer_lemeshow import RULE_NAMES, RiskGroup
 
 _MOST_PATTERNS_SHOWN = 24
 _MOST_PREDICTORS_SHOWN = 5
+_FURTHER = {
+    "sum_of_squares": "le Cessie–van Houwelingen sum of squares",
+    "stukel": "Stukel",
+    "link_test": "Link test",
+    "osius_rojek": "Osius–Rojek",
+}
 RESHAPE = "Look for a missing interaction, or a predictor that needs a spline (see Diagnostics)."
 
 
@@ -33,26 +39,37 @@ def build(context: Context, draft: Draft) -> None:
         fit_tests.pearson(design.family, design.events, design.size, fit.mean).sum(), deviance.df
     )
     groups = risk_groups(design.family, context.ranked, options.groups, options.rule)
-    grouped = groups.hosmer_lemeshow()
-    replicated = fit_tests.well_replicated(design.size * fit.mean * (1 - fit.mean), deviance.df)
+    grouped, clustered = groups.hosmer_lemeshow(), context.inference.clustered
+    if clustered and grouped.df:
+        # Hosmer–Lemeshow assumes independent rows; a score test of the same groups does not.
+        grouped = context.inference.score_test(np.eye(len(groups.size))[groups.group[design.example]])
+    replicated = (
+        fit_tests.well_replicated(design.size * fit.mean * (1 - fit.mean), deviance.df) and not clustered
+    )
     draft.measure(patterns=patterns, deviance_by_subject=fit.deviance, deviance_by_pattern=deviance.chi2)
     draft.measure(pearson=pearson.chi2, pattern_df=deviance.df, deviance_p=deviance.p if replicated else None)
     draft.measure(hosmer_lemeshow=grouped.chi2, hosmer_lemeshow_df=grouped.df, hosmer_lemeshow_p=grouped.p)
     draft.lead(
-        f"The {counted(subjects, context.sample.unit)} fall into {counted(patterns, 'covariate pattern')} (distinct "
-        f"combinations of predictor values), and the model has {counted(fit.parameters, 'parameter')} with its "
-        f"intercept. {_which_test(deviance, grouped, replicated, patterns == subjects)}"
+        f"The {counted(subjects, context.sample.unit)} fall into {counted(patterns, 'covariate pattern')}"
+        " (distinct combinations of predictor values), and the model has"
+        f" {counted(fit.parameters, 'parameter')} with its intercept."
+        f" {_which_test(context, deviance, grouped, replicated)}"
     )
     if replicated and deviance.rejects:
-        text = f"The observed events depart from the model’s by more than chance would allow (deviance {deviance})."
+        text = (
+            "The observed events depart from the model’s by more than chance would allow (deviance"
+            f" {deviance})."
+        )
         draft.find(Finding("lack_of_fit", "concern", text, RESHAPE))
-    why_not = "too few per pattern" if deviance.df else "no df left"
+    why_not = (
+        "no df left" if not deviance.df else "rows not independent" if clustered else "too few per pattern"
+    )
     rows: list[list[Any]] = [
         ["Deviance by subject (−2 log-likelihood)", fit.deviance, subjects - fit.parameters, "not a test"],
         ["Deviance by covariate pattern", deviance.chi2, deviance.df, deviance.p if replicated else why_not],
         ["Pearson χ² by covariate pattern", pearson.chi2, pearson.df, pearson.p if replicated else why_not],
         [
-            f"Hosmer–Lemeshow, {counted(len(groups.size), 'group')}",
+            f"Hosmer–Lemeshow, {counted(len(groups.size), 'group')}{' (robust score test)' * clustered}",
             grouped.chi2,
             grouped.df,
             grouped.p if grouped.df else "no df left",
@@ -61,72 +78,80 @@ def build(context: Context, draft: Draft) -> None:
     ]
     heads = [Column("Test"), Column("χ² or z", CHI2.kind, CHI2.help), DF, P]
     draft.table("fit_tests", "Goodness-of-fit tests", heads, rows, _r_squared(fit, draft))
-    _hosmer_lemeshow(context, draft, groups)
+    _hosmer_lemeshow(context, draft, groups, grouped)
     if patterns <= _MOST_PATTERNS_SHOWN and 0 < len(design.formula.variables) <= _MOST_PREDICTORS_SHOWN:
         _pattern_table(fit, draft)
     draft.guide(
-        "A small p is evidence that the model’s form is wrong somewhere. A large p does not show that it is "
-        "right, and in very large samples a trivial departure gives a small p. Hosmer–Lemeshow changes with "
-        "the number of groups and Osius–Rojek gives false alarms on weak models, so neither decides a verdict."
+        "A small p is evidence that the model’s form is wrong somewhere. A large p does not show that it is"
+        " right, and in very large samples a trivial departure gives a small p. Hosmer–Lemeshow changes with"
+        " the number of groups and Osius–Rojek gives false alarms on weak models, so neither decides a"
+        " verdict."
     )
     draft.method(
-        f"Fit was examined by the deviance and Pearson statistics over covariate patterns, and by the "
-        f"Hosmer–Lemeshow test with {counted(len(groups.size), 'group')} formed as in {RULE_NAMES[options.rule]}.",
+        "Fit was examined by the deviance and Pearson statistics over covariate patterns, and by the"
+        f" Hosmer–Lemeshow test with {counted(len(groups.size), 'group')} formed as in"
+        f" {RULE_NAMES[options.rule]}.",
         Reference.KLEINBAUM,
     )
 
 
-def _which_test(deviance: ChiSquare, grouped: ChiSquare, replicated: bool, one_each: bool) -> str:
+def _which_test(context: Context, deviance: ChiSquare, grouped: ChiSquare, replicated: bool) -> str:
     if not deviance.df:
         return (
-            "With one parameter for each pattern, the model is saturated for these patterns (fully parameterised): "
-            "it reproduces each pattern’s observed share, so no test of fit can say anything."
-            + " It is not saturated for subjects, which is why their deviance is above zero."
-            * (not one_each)
+            "With one parameter for each pattern, the model is saturated for these patterns (fully"
+            " parameterised): it reproduces each pattern’s observed share, so no test of fit can say"
+            " anything. It is not saturated for subjects, which is why their deviance is above zero."
         )
     if replicated:
         return (
             f"Each pattern has enough data, so the deviance by pattern is the test that applies: {deviance}."
         )
     opening = "Patterns have too few events for the deviance and Pearson tests to be valid"
+    if context.inference.clustered:
+        opening = "Repeated rows make the deviance and Pearson tests invalid"
     if not grouped.df:
         return f"{opening}, and too few different risks for Hosmer–Lemeshow, so no test of fit applies."
     return f"{opening}, so Hosmer–Lemeshow is the test that applies: {grouped}."
 
 
 def _further_tests(context: Context, draft: Draft) -> list[list[Any]]:
-    fit, job = context.fit, context.job
+    fit, job, inference = context.fit, context.job, context.inference
     # Their distributions assume maximum likelihood and something left to explain.
     if fit.firth or len(fit.eta) == fit.parameters:
         return []
-    scores = {"osius_rojek": ("Osius–Rojek z", fit_tests.osius_rojek(fit))}
-    stukel = ChiSquare(0, 0)
-    if len(context.ranked.eta) >= 3:
-        stukel = fit_tests.stukel(fit, job)
-        scores["sum_of_squares"] = (
-            "Sum of squares z (le Cessie–van Houwelingen)",
-            fit_tests.sum_of_squares(fit),
+    found: dict[str, ChiSquare | float | None] = {}
+    if len(context.ranked.eta) >= 3 and inference.clustered:
+        extras = [1 - 2 * fit.mean[:, None], fit_tests.tails(fit.eta), fit.eta[:, None] ** 2]
+        found = dict(zip(_FURTHER, map(inference.score_test, extras), strict=False))
+    elif len(context.ranked.eta) >= 3:
+        tests = [fit_tests.sum_of_squares(fit), fit_tests.stukel(fit, job), fit_tests.link_test(fit, job)]
+        found = dict(zip(_FURTHER, tests, strict=False))
+    if not inference.clustered:
+        found["osius_rojek"] = fit_tests.osius_rojek(fit)
+    rows: dict[str, list[Any]] = {}
+    for name, test in found.items():
+        if isinstance(test, float):
+            draft.measure(**{f"{name}_z": test})
+            rows[name] = [f"{_FURTHER[name]}, z", test, "", two_sided(test)]
+        elif test and test.df:
+            draft.measure(**{name: test.chi2, f"{name}_df": test.df})
+            rows[name] = [
+                f"{_FURTHER[name]}, {'robust score ' * inference.clustered}χ²",
+                test.chi2,
+                test.df,
+                test.p,
+            ]
+    deciding = {name: row[-1] for name, row in rows.items() if name != "osius_rojek"}
+    if failed := [
+        f"{_FURTHER[name]}: {p_value(p)}" for name, p in deciding.items() if p < ALPHA / len(deciding)
+    ]:
+        text = f"Risks do not follow the model’s logistic curve ({'; '.join(failed)})."
+        draft.find(Finding("lack_of_fit", "concern", text, RESHAPE))
+    if rows:
+        draft.method(
+            f"Further tests of fit were: {listed(_FURTHER[name] for name in rows)}.", Reference.HOSMER
         )
-        scores["link_test"] = "Link test z", fit_tests.link_test(fit, job)
-    draft.measure(**{f"{name}_z": z for name, (_, z) in scores.items()})
-    rows: list[list[Any]] = [[title, z, "", two_sided(z)] for title, z in scores.values() if z is not None]
-    if stukel.df:
-        draft.measure(stukel=stukel.chi2, stukel_df=stukel.df)
-        rows.append(["Stukel χ²", stukel.chi2, stukel.df, stukel.p])
-    deciding = [row for row in rows if not row[0].startswith("Osius")]
-    if failed := [row for row in deciding if row[3] < ALPHA / len(deciding)]:
-        named = listed(f"{row[0].split(' z')[0].removesuffix(' χ²')}, {p_value(row[3])}" for row in failed)
-        draft.find(
-            Finding(
-                "lack_of_fit",
-                "concern",
-                f"Risks do not follow the model’s logistic curve ({named}).",
-                RESHAPE,
-            )
-        )
-    if deciding:
-        draft.method("The sum-of-squares, Stukel, Osius–Rojek and link tests were added.", Reference.HOSMER)
-    return rows
+    return list(rows.values())
 
 
 def _r_squared(fit: Fit, draft: Draft) -> str:
@@ -136,16 +161,18 @@ def _r_squared(fit: Fit, draft: Draft) -> str:
         "McFadden": 1 - fit.log_likelihood / fit.null_log_likelihood,
         "Cox–Snell": cox_snell,
         "Nagelkerke": cox_snell / -np.expm1(2 * fit.null_log_likelihood / subjects),
-        "Tjur": np.average(fit.mean, weights=design.events)
-        - np.average(fit.mean, weights=design.size - design.events),
+        "Tjur": (
+            np.average(fit.mean, weights=design.events)
+            - np.average(fit.mean, weights=design.size - design.events)
+        ),
     }
     draft.measure(**{f"r2_{name.lower().replace('–', '_')}": value for name, value in values.items()})
     shown = ", ".join(f"{name} {fixed(value, 4)}" for name, value in values.items())
     return f"Pseudo-R², which are not shares of variance explained: {shown}."
 
 
-def _hosmer_lemeshow(context: Context, draft: Draft, groups: RiskGroups) -> None:
-    asked, formed, test = context.study.goodness_of_fit.groups, len(groups.size), groups.hosmer_lemeshow()
+def _hosmer_lemeshow(context: Context, draft: Draft, groups: RiskGroups, test: ChiSquare) -> None:
+    asked, formed = context.study.goodness_of_fit.groups, len(groups.size)
     if not test.df:
         text = f"Hosmer–Lemeshow needs three groups of risk, and these predictions give only {formed}."
         draft.find(Finding("hl_not_available", "note", text))

@@ -4,10 +4,14 @@ import numpy as np
 import pandas as pd
 
 from logitcheck.analysis.data.dataset import type_of
+from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.formats import number
 from logitcheck.analysis.model.family import Array, Integers
 from logitcheck.analysis.model.recode import as_category
+from logitcheck.analysis.model.sample import Sample
 from logitcheck.analysis.statistics.quantiles import Tally
+
+MOST_GROUPS = 60
 
 
 def groups_of(column: pd.Series, count: Array, most: int) -> tuple[list[str], Integers]:
@@ -19,3 +23,20 @@ def groups_of(column: pd.Series, count: Array, most: int) -> tuple[list[str], In
         return titles, np.searchsorted(tops, column.to_numpy())
     column = as_category(column).cat.remove_unused_categories()
     return list(column.cat.categories), column.cat.codes.to_numpy()
+
+
+def named_groups(sample: Sample, name: str, bands: int) -> tuple[list[str], Integers]:
+    """The groups of any column of the file, in which missing values form one more."""
+    column, count = sample.column(name), sample.outcome.count
+    known = column.notna().to_numpy()
+    if type_of(column) == "date":
+        column = as_category(column.dt.year)
+    titles, codes = groups_of(column[known], count[known], bands) if known.any() else ([], known[:0])
+    if not 1 <= len(titles) <= MOST_GROUPS:
+        raise InputError(
+            f"“{name}” has {len(titles):,} levels in the rows used. Choose a column with up to {MOST_GROUPS},"
+            " or merge some."
+        )
+    group = np.full(len(column), len(titles))
+    group[known] = codes
+    return titles + ["(missing)"] * (not known.all()), group

@@ -14,6 +14,7 @@ from logitcheck.analysis.sections.context import Context
 from logitcheck.analysis.sections.draft import CHI2, DF, Draft, P
 from logitcheck.analysis.sections.references import Reference
 from logitcheck.analysis.sections.resamples import MEASURES, QUARTILES, quartiles
+from logitcheck.analysis.sections.verdicts import FEWEST_TO_JUDGE, NO_ABILITY
 from logitcheck.analysis.statistics.distributions import ALPHA, ChiSquare, holm
 
 _MOST_BARS = 30
@@ -36,13 +37,14 @@ def build(context: Context, draft: Draft) -> None:
         p_values = holm(p_values)
     draft.measure(model_chi2=whole.plain.chi2, model_df=whole.plain.df, model_p=whole.test.p)
     draft.lead(_lead(whole, names, p_values))
-    if not whole.test.rejects:
+    if not whole.test.rejects and context.predictions.fewest >= FEWEST_TO_JUDGE:
         draft.find(
             Finding(
-                "no_ability",
+                "ranking",
                 "concern",
-                f"The model shows no ability to predict: it fits no better than chance would allow ({whole.test}).",
-                "Do not use it for prediction. Look for stronger predictors, or collect more data.",
+                "The model shows no ability to predict: it fits no better than chance would allow"
+                f" ({whole.test}).",
+                NO_ABILITY,
             )
         )
     _table(context, draft, ["Whole model", *names], [whole, *comparisons], [None, *p_values])
@@ -78,7 +80,10 @@ def _lead(whole: Comparison, names: list[str], p_values: list[float | None]) -> 
         return opening
     if not clear:
         return f"{opening} No single term clearly adds to the others."
-    return f"{opening} Adding information beyond the other terms, at p < 0.05: {listed(name for _, name in clear)}."
+    return (
+        f"{opening} Adding information beyond the other terms, at p < 0.05:"
+        f" {listed(name for _, name in clear)}."
+    )
 
 
 def _table(
@@ -156,8 +161,8 @@ def _added_value(context: Context, draft: Draft, block: Comparison, rest: list[T
     if (scored := gain[np.isfinite(gain)]).size:
         draft.measure(added_validation_median=np.median(scored), added_share_improved=np.mean(scored > 0))
         text += (
-            f" The validation {MEASURES[measure]} changed by a median of {fixed(np.median(scored), 4)}, and rose "
-            f"in {percent(np.mean(scored > 0), 0)} of {counted(len(scored), 'split')}."
+            f" The validation {MEASURES[measure]} changed by a median of {fixed(np.median(scored), 4)}, and"
+            f" rose in {percent(np.mean(scored > 0), 0)} of {counted(len(scored), 'split')}."
         )
     draft.find(Finding("added_value", "note", text))
     lines = {"Without the block": without, "With the block": with_block, "Paired change": gain}

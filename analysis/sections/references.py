@@ -29,3 +29,22 @@ class Reference(Enum):
         "logistic regression model. Stat Med 1997;16:965–980."
     )
     KLEINBAUM = "Kleinbaum DG, Klein M. Logistic Regression: A Self-Learning Text. 3rd ed. Springer; 2010."
+    OBUCHOWSKI = (
+        "Obuchowski NA. Nonparametric analysis of clustered ROC curve data. Biometrics 1997;53:567–578."
+    )
+    RILEY_SIZE = (
+        "Riley RD, Ensor J, Snell KIE, et al. Calculating the sample size required for developing a clinical "
+        "prediction model. BMJ 2020;368:m441."
+    )
+    RILEY_STABILITY = (
+        "Riley RD, Collins GS. Stability of clinical prediction models developed using statistical or machine"
+        " learning methods. Biom J 2023;65:2200302."
+    )
+    TRIPOD = (
+        "Collins GS, Moons KGM, Dhiman P, et al. TRIPOD+AI statement: updated guidance for reporting clinical"
+        " prediction models that use regression or machine learning methods. BMJ 2024;385:e078378."
+    )
+    VICKERS = (
+        "Vickers AJ, Elkin EB. Decision curve analysis: a novel method for evaluating prediction models. "
+        "Med Decis Making 2006;26:565–574."
+    )

@@ -68,7 +68,7 @@ def build(context: Context, draft: Draft) -> None:
 def _lead(context: Context, main: str, sizes: list[int]) -> str:
     fitting, validation = map(quartiles, context.splits.measures[main])
     held_out = [
-        int(context.cells.count[stratum].sum()) - size
+        int(context.cells.units[stratum].sum()) - size
         for stratum, size in zip(context.cells.strata, sizes, strict=True)
     ]
     fewest, noun = min(
@@ -76,12 +76,14 @@ def _lead(context: Context, main: str, sizes: list[int]) -> str:
     )
     if fewest < FEWEST_TO_VALIDATE or not np.isfinite(validation[2]):
         return (
-            f"Each validation part holds only {counted(fewest, noun)}{'' if context.family.binary else ' with events'}, "
-            "too few to say how well the model would do on new data."
+            "Each validation part holds only"
+            f" {counted(fewest, noun)}{'' if context.family.binary else ' with events'}, too few to say how"
+            " well the model would do on new data."
         )
     return (
-        f"On rows held out from fitting, the median {MEASURES[main]} was {fixed(validation[2], 3)} (middle half "
-        f"{fixed(validation[1], 3)} to {fixed(validation[3], 3)}), against {fixed(fitting[2], 3)} on the rows fitted."
+        f"On rows held out from fitting, the median {MEASURES[main]} was {fixed(validation[2], 3)} (middle"
+        f" half {fixed(validation[1], 3)} to {fixed(validation[3], 3)}), against {fixed(fitting[2], 3)} on"
+        " the rows fitted."
     )
 
 

@@ -43,7 +43,7 @@ def dispersion(observed: Array, expected: Array, count: Array, parameters: int) 
     return Dispersion(ratio, scale, float(z), bool(gross and ratio > TOLERATED_RATIO))
 
 
-def ratio_limits(actual: Array, expected: Array, scale: float = 1) -> tuple[Array, Array]:
+def ratio_limits(actual: Array, expected: Array, scale: Array | float) -> tuple[Array, Array]:
     """Exact (Garwood) 95% limits of actual / expected, with the counts discounted by their dispersion."""
     events = actual / scale
     low = np.where(events > 0, gammaincinv(np.maximum(events, 1e-9), ALPHA / 2), 0)

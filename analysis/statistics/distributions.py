@@ -1,11 +1,13 @@
 """Tail areas and intervals, from the light part of SciPy."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import chdtrc, fdtrc, ndtr, ndtri
 
 from logitcheck.analysis.formats import fixed, p_value
+from logitcheck.analysis.results import Verdict
 
 Z = float(ndtri(0.975))
 ALPHA = 0.05
@@ -42,16 +44,44 @@ class Interval:
     low: float
     high: float
 
+    def __iter__(self) -> Iterator[float]:
+        return iter((self.value, self.low, self.high))
+
+    @property
+    def known(self) -> bool:
+        return bool(np.isfinite([*self]).all())
+
+    def exp(self) -> "Interval":
+        return Interval(*np.exp(np.minimum([*self], 700)).tolist())
+
+    def against(self, low: float = -np.inf, high: float = np.inf) -> Verdict:
+        """The verdict on a tolerance: the interval lies inside it, outside it or across it."""
+        if low <= self.low and self.high <= high:
+            return "no_concern"
+        return "concern" if self.high < low or self.low > high else "too_little_data"
+
     def __format__(self, decimals: str) -> str:
         """Such as "0.69 (95% CI 0.64 to 0.75)"; the format is the number of decimals."""
         value, low, high = (fixed(each, int(decimals or 2)) for each in (self.value, self.low, self.high))
-        return f"{value} (95% CI {low} to {high})" if np.isfinite(self.low + self.high) else value
+        if not np.isfinite(self.value):
+            return "not estimable"
+        return f"{value} (95% CI {low} to {high})" if self.known else value
+
+
+UNKNOWN = Interval(np.nan, np.nan, np.nan)
 
 
 def wald(value: float, error: float, within: tuple[float, float] = (-np.inf, np.inf)) -> Interval:
     return Interval(
         float(value), float(max(value - Z * error, within[0])), float(min(value + Z * error, within[1]))
     )
+
+
+def quadratic(score: np.ndarray, variance: np.ndarray, floor: float = 0) -> ChiSquare:
+    """The test that these sums are all zero. Directions with no variance count for nothing."""
+    amounts, directions = np.linalg.eigh(variance)
+    real = amounts > max(floor, 1e-12 * amounts.max())
+    return ChiSquare(float(((score @ directions[:, real]) ** 2 / amounts[real]).sum()), int(real.sum()))
 
 
 def two_sided(z: float) -> float:

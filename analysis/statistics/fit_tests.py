@@ -1,40 +1,13 @@
 """Tests of a logistic model's form that need no grouping."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from logitcheck.analysis.job import Job
-from logitcheck.analysis.model.basis import orthonormal
 from logitcheck.analysis.model.family import Array, Family
 from logitcheck.analysis.model.fit import Fit
-from logitcheck.analysis.model.fitter import Likelihood, confined
-from logitcheck.analysis.model.separation import maximum_likelihood
 from logitcheck.analysis.statistics.distributions import ChiSquare
-
-
-@dataclass(frozen=True)
-class Regression:
-    coefficients: Array  # the intercept's first; NaN where a column adds nothing
-    errors: Array
-    log_likelihood: float
-    rank: int
-    separated: bool
-
-
-def regress(
-    family: Family, columns: Array, events: Array, size: Array, job: Job, offset: Array | None = None
-) -> Regression:
-    """A maximum-likelihood fit on an intercept and these columns."""
-    basis = orthonormal(np.column_stack([np.ones(len(size)), columns]), size, job)
-    likelihood = Likelihood.of(family, basis.x, events, size, offset)
-    start = likelihood.neutral() if offset is None else np.zeros((1, basis.rank))
-    point, separated = maximum_likelihood(likelihood, start, job)
-    coefficients, errors = np.full((2, len(basis.estimable)), np.nan)
-    rows, covariance = basis.to_coefficients, np.linalg.inv(confined(point.curvature, likelihood.absent)[0])
-    coefficients[basis.estimable] = rows @ point.theta[0]
-    errors[basis.estimable] = np.sqrt(np.abs(np.vecdot(rows @ covariance, rows)))
-    return Regression(coefficients, errors, float(point.value[0]), basis.rank, bool(separated[0]))
+from logitcheck.analysis.statistics.ranking import TIED
+from logitcheck.analysis.statistics.regression import regress
 
 
 def pearson(family: Family, events: Array, size: Array, mean: Array) -> Array:
@@ -71,10 +44,13 @@ def osius_rojek(fit: Fit) -> float | None:
 def stukel(fit: Fit, job: Job) -> ChiSquare:
     """The likelihood-ratio test of letting each tail of the logistic curve bend."""
     design = fit.design
-    tails = [np.maximum(fit.eta - 1e-10, 0) ** 2, np.minimum(fit.eta + 1e-10, 0) ** 2]
-    columns = np.column_stack([design.basis.x[:, 1:], *tails])
+    columns = np.column_stack([design.basis.x[:, 1:], tails(fit.eta)])
     bent = regress(design.family, columns, design.events, design.size, job, offset=fit.eta)
-    return ChiSquare(max(2 * (bent.log_likelihood - fit.log_likelihood), 0), bent.rank - fit.parameters)
+    return ChiSquare(max(2 * (bent.log_likelihood - fit.log_likelihood), 0), bent.basis.rank - fit.parameters)
+
+
+def tails(eta: Array) -> Array:
+    return np.column_stack([np.maximum(eta - TIED, 0) ** 2, np.minimum(eta + TIED, 0) ** 2])
 
 
 def link_test(fit: Fit, job: Job) -> float | None:
@@ -83,7 +59,7 @@ def link_test(fit: Fit, job: Job) -> float | None:
     refit = regress(
         design.family, np.column_stack([fit.eta, fit.eta**2]), design.events, design.size, job, fit.eta
     )
-    return None if refit.rank < 3 or refit.separated else float(refit.coefficients[2] / refit.errors[2])
+    return float(refit.coefficients[2] / refit.errors(refit.covariance)[2]) if refit.complete else None
 
 
 def _unexplained(fit: Fit, response: Array) -> float:

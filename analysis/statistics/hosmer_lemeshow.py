@@ -20,6 +20,7 @@ class RiskGroups:
     expected: Array
     lowest: Array  # prediction in each group
     highest: Array
+    group: Integers  # of each row that was ranked
 
     def hosmer_lemeshow(self, df_lost: int = 2) -> ChiSquare:
         variance = np.maximum(self.expected * (1 - self.expected / self.size), 1e-12)
@@ -33,8 +34,9 @@ def risk_groups(family: Family, ranked: Ranked, groups: int = 10, rule: Grouping
     starts = np.unique(np.append(0, starts[starts < len(ranked.size)]))
     mean = family.mean(ranked.eta)
     totals = (np.add.reduceat(each, starts) for each in (ranked.size, ranked.events, ranked.size * mean))
+    group = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(mean)))[ranked.block]
     return RiskGroups(
-        next(totals), next(totals), next(totals), mean[starts], np.maximum.reduceat(mean, starts)
+        next(totals), next(totals), next(totals), mean[starts], np.maximum.reduceat(mean, starts), group
     )
 
 

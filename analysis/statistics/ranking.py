@@ -1,4 +1,4 @@
-"""How well predictions rank: the ROC curve, the AUC with DeLong's variance, and the Lorenz curve."""
+"""How well predictions rank: the ROC curve, the AUC, and the Lorenz curve."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -6,7 +6,6 @@ from typing import Self
 import numpy as np
 
 from logitcheck.analysis.model.family import Array, Integers
-from logitcheck.analysis.statistics.distributions import Interval, wald
 
 # Linear predictors this close differ only by rounding error.
 TIED = 1e-10
@@ -35,25 +34,14 @@ class Ranked:
 
     def placements(self) -> tuple[Array, Array]:
         """For each block: the share of non-events that it outranks, and of events that outrank it."""
-        return _share_below(self.others), 1 - _share_below(self.events)
+        return share_below(self.others), 1 - share_below(self.events)
 
     def auc(self) -> float:
         return float(self.events @ self.placements()[0] / self.events.sum())
 
-    def auc_error(self) -> float:
-        """DeLong, DeLong and Clarke-Pearson (1988). It needs two subjects of each outcome."""
-        auc, variance = self.auc(), 0.0
-        for counts, placement in zip((self.events, self.others), self.placements(), strict=True):
-            total = counts.sum()
-            variance += counts @ (placement - auc) ** 2 / (total * (total - 1)) if total > 1 else np.inf
-        return float(np.sqrt(variance))
-
-    def auc_interval(self) -> Interval:
-        return wald(self.auc(), self.auc_error(), within=(0, 1))
-
     def gini(self) -> float:
         """Twice the area between the diagonal and the Lorenz curve of events against size."""
-        return float(2 * self.events @ _share_below(self.size) / self.events.sum() - 1)
+        return float(2 * self.events @ share_below(self.size) / self.events.sum() - 1)
 
     def lorenz(self) -> tuple[Array, Array]:
         return _cumulative_share(self.size), _cumulative_share(self.events)
@@ -62,7 +50,7 @@ class Ranked:
         return _cumulative_share(self.others[::-1]), _cumulative_share(self.events[::-1])
 
 
-def _share_below(counts: Array) -> Array:
+def share_below(counts: Array) -> Array:
     """Ties count one half."""
     return (np.cumsum(counts) - counts / 2) / counts.sum()
 

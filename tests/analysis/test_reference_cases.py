@@ -10,7 +10,6 @@ from shared_files import SHARED, needs_shared, shared_json
 from studies import by_name, context_for, findings, results_for, section, table
 
 from logitcheck.analysis.job import Job
-from logitcheck.analysis.resampling.scores import Scorer
 from logitcheck.analysis.resampling.splits import score_splits
 from logitcheck.analysis.statistics.hosmer_lemeshow import risk_groups
 
@@ -181,7 +180,7 @@ def test_each_fixed_split(name):
     want, shared = expected(name)["resampling"]["splits"], context(name)
     in_fitting = pd.read_csv(SHARED / "reference" / want["file"]).to_numpy().T
     counts = np.array([np.bincount(shared.cells.of_record, line) for line in in_fitting]).astype(int)
-    scored = score_splits(shared.refitter, Scorer(shared.family, shared.cells), counts, shared.study, Job())
+    scored = score_splits(shared.refitter, counts, shared.study, Job())
     assert scored.measures["auc"].T.tolist() == close(
         [[each["train_auc"], each["test_auc"]] for each in want["per_split"]]
     )

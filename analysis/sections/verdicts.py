@@ -1,0 +1,127 @@
+"""The rules that turn intervals into findings. Each prints its tolerance and where that comes from."""
+
+import numpy as np
+
+from logitcheck.analysis.formats import counted, listed, percent
+from logitcheck.analysis.results import Finding, Verdict
+from logitcheck.analysis.statistics.distributions import Interval
+
+FEWEST_TO_JUDGE = 10
+FEWEST_TO_VALIDATE = 100
+SUSPICIOUS_AUC = 0.95
+LEAST_SLOPE = 0.9
+SLOPE_RANGE = (0.8, 1.2)
+RATIO_RANGE = (0.8, 1.25)
+_OWN = "this product’s own"
+NO_ABILITY = "Do not use it for prediction. Look for stronger predictors, or collect more data."
+
+
+def ranking(found: Interval, binary: bool, fewest: int, adjective: str, kind: str = "ranking") -> Finding:
+    """On an AUC, or for counts a Gini. `fewest` is the events, or the non-events if they are fewer."""
+    stated, chance = f"the {adjective} {'AUC' if binary else 'Gini'} is {found:3}", 0.5 if binary else 0
+    if fewest < FEWEST_TO_JUDGE or not found.known:
+        text = (
+            f"There are too few {'events or non-events' if binary else 'events'} to say how well the model"
+            " ranks."
+        )
+        return Finding(kind, "too_little_data", text, "Collect more data.")
+    if found.low <= chance:
+        text = f"The model shows no ability to predict: {stated}, and chance alone gives {chance}."
+        return Finding(kind, "concern", text, NO_ABILITY)
+    if binary and found.value > SUSPICIOUS_AUC:
+        text = f"The model ranks almost perfectly: {stated}, above {SUSPICIOUS_AUC} (a threshold of {_OWN})."
+        return Finding(
+            kind, "concern", text, "Check that no predictor was recorded after the outcome, or because of it."
+        )
+    return Finding(kind, "no_concern", f"The model ranks better than chance: {stated}.")
+
+
+def overfitting(slope: Interval) -> Finding:
+    verdict = slope.against(low=LEAST_SLOPE)
+    opening = {
+        "concern": "The model is overfitted",
+        "too_little_data": "Overfitting cannot be ruled out",
+        "no_concern": "Overfitting is slight",
+    }[verdict]
+    advice = (
+        "Use the shrunk coefficients, or fewer parameters."
+        if slope.value < LEAST_SLOPE
+        else "More data would settle it."
+    )
+    text = (
+        f"{opening}: the corrected calibration slope is {slope:2}, against a tolerance of {LEAST_SLOPE}"
+        f" ({_OWN})."
+    )
+    return Finding("overfitting", verdict, text, advice * (verdict != "no_concern"))
+
+
+def calibration(slope: Interval, ratio: Interval, curve_strays: bool, where: str, kind: str) -> Finding:
+    """On rows that had no part in the fit."""
+    verdict = worst(
+        slope.against(*SLOPE_RANGE), ratio.against(*RATIO_RANGE), "concern" if curve_strays else "no_concern"
+    )
+    opening, advice = {
+        "concern": ("Predictions are miscalibrated", "Recalibrate the model before using it there."),
+        "too_little_data": ("Miscalibration cannot be ruled out", "More data would settle it."),
+        "no_concern": ("Predictions match what happened", ""),
+    }[verdict]
+    text = (
+        f"{opening} {where}: slope {slope:2}, observed/expected {ratio:2}"
+        + ", and part of the curve is clearly off" * curve_strays
+        + f". Tolerances: {SLOPE_RANGE[0]}–{SLOPE_RANGE[1]} and {RATIO_RANGE[0]}–{RATIO_RANGE[1]} ({_OWN})."
+    )
+    return Finding(kind, verdict, text, advice)
+
+
+def strays(predicted: np.ndarray, low: np.ndarray, high: np.ndarray) -> bool:
+    """Whether a calibration curve's band lies wholly outside the tolerance anywhere."""
+    return bool(((high < RATIO_RANGE[0] * predicted) | (low > RATIO_RANGE[1] * predicted)).any())
+
+
+def validation_size(fewest: int, binary: bool) -> Finding:
+    what = counted(fewest, "subject") + " with the rarer outcome" if binary else counted(fewest, "event")
+    text = f"The validation data have {what}; {FEWEST_TO_VALIDATE} is the conventional minimum."
+    if fewest < FEWEST_TO_VALIDATE:
+        return Finding(
+            "validation_size", "too_little_data", text, "Expect wide intervals, and validate on more data."
+        )
+    return Finding("validation_size", "no_concern", text)
+
+
+def development_size(available: int, needed: int, unit: str) -> Finding:
+    text = f"Riley’s published criteria ask for {counted(needed, unit)}, and there are {available:,}."
+    if available < needed:
+        advice = "Use fewer predictors, chosen without looking at the outcome, or collect more data."
+        return Finding("sample_size", "too_little_data", text, advice)
+    return Finding("sample_size", "no_concern", text)
+
+
+def usefulness(gains: dict[float, Interval], kind: str = "usefulness") -> Finding:
+    """From the gain in net benefit, at each threshold, over the better of treating all and none."""
+
+    def at(thresholds: list[float]) -> str:
+        return listed((percent(each, 0 if round(100 * each, 6) % 1 == 0 else 1) for each in thresholds), 12)
+
+    rivals = "treating everyone and treating no one"
+    if useless := [threshold for threshold, gain in gains.items() if gain.high <= 1e-12]:
+        text = f"At a threshold of {at(useless)} the model does not beat the better of {rivals}."
+        return Finding(kind, "concern", text, "Do not base decisions on it at such thresholds.")
+    if unsure := [threshold for threshold, gain in gains.items() if not gain.low > 0]:
+        text = f"At a threshold of {at(unsure)} it is uncertain whether the model beats both {rivals}."
+        return Finding(
+            kind,
+            "too_little_data",
+            text,
+            "Set the thresholds that matter in practice; more data would settle it.",
+        )
+    return Finding(kind, "no_concern", f"At a threshold of {at(list(gains))} the model beats both {rivals}.")
+
+
+def worst(*verdicts: Verdict) -> Verdict:
+    return (
+        "concern"
+        if "concern" in verdicts
+        else "too_little_data"
+        if "too_little_data" in verdicts
+        else "no_concern"
+    )

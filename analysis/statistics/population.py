@@ -1,0 +1,53 @@
+"""A variable's distribution in a few bands, and how far another population has moved from it."""
+
+from typing import Self
+
+import numpy as np
+from scipy.special import chdtri
+
+from logitcheck.analysis.model.family import Array, Integers
+from logitcheck.analysis.results import Plain
+from logitcheck.analysis.statistics.distributions import ALPHA
+from logitcheck.analysis.statistics.quantiles import Tally
+
+SMALL_SHIFT, LARGE_SHIFT = 0.10, 0.25
+# A band never describes fewer subjects than this, so that a model file tells of no one in particular.
+_FEWEST_IN_BAND = 20
+
+
+class Population(Plain, frozen=True):
+    counts: list[float]  # in each band, or at each level
+    edges: list[float] | None = None  # the top of each band but the last; None for a category
+    mean: float | None = None
+
+    @classmethod
+    def of_levels(cls, codes: Integers, count: Array, levels: int) -> Self:
+        return cls(np.bincount(codes, count, levels).tolist())
+
+    @classmethod
+    def of_numbers(cls, values: Array, count: Array) -> Self:
+        tally, bands = Tally.of(values, count), int(np.clip(count.sum() // _FEWEST_IN_BAND, 2, 10))
+        tops = np.unique(
+            np.searchsorted(tally.values, tally.ranked(count.sum() * np.arange(1, bands) / bands))
+        )
+        below = np.unique(np.minimum(tops, len(tally.values) - 2).clip(0))
+        # Midway between two values, so that rounding error cannot move a value across an edge.
+        edges = (tally.values[below] + tally.values[np.minimum(below + 1, len(tally.values) - 1)]) / 2
+        return cls([], edges.tolist()).counted(values, count)
+
+    def counted(self, values: np.ndarray, count: Array) -> Self:
+        """Other subjects, in the same bands."""
+        if self.edges is None:
+            return self.of_levels(values, count, len(self.counts))
+        counts = np.bincount(np.searchsorted(self.edges, values), count, len(self.edges) + 1)
+        return type(self)(counts.tolist(), self.edges, float(np.average(values, weights=count)))
+
+    def stability(self, other: Self) -> tuple[float, float]:
+        """The population stability index, and the value that chance alone passes one time in twenty."""
+        counts = np.array([self.counts, other.counts])
+        counts = counts[:, counts.any(axis=0)]
+        totals = counts.sum(axis=1)
+        old, new = np.maximum(counts, 0.5) / totals[:, None]  # an empty band counts as half a subject
+        return float((new - old) @ np.log(new / old)), float(
+            (1 / totals).sum() * chdtri(max(len(old) - 1, 1), ALPHA)
+        )

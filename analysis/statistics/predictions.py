@@ -1,0 +1,191 @@
+"""Predictions beside their outcomes, and every measure of them with its interval.
+
+Standard errors come from each subject's influence on the measure. Summing that by subject ID is
+all it takes to allow for repeated rows.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from logitcheck.analysis.job import Job
+from logitcheck.analysis.model.family import Array, Family, Integers
+from logitcheck.analysis.model.outcome import Outcome
+from logitcheck.analysis.statistics.distributions import UNKNOWN, Interval, wald
+from logitcheck.analysis.statistics.ranking import Ranked, share_below
+from logitcheck.analysis.statistics.regression import Regression, regress
+
+# The η that stands for a prediction of exactly 1, and with its sign changed for exactly 0.
+CERTAIN = 250.0
+
+
+@dataclass(frozen=True)
+class Predictions:
+    family: Family
+    outcome: Outcome
+    eta: Array  # for each record
+
+    def __getitem__(self, chosen: np.ndarray) -> "Predictions":
+        return Predictions(self.family, self.outcome[chosen], self.eta[chosen])
+
+    @cached_property
+    def ranked(self) -> Ranked:
+        outcome = self.outcome
+        return Ranked.of(self.eta, outcome.count * outcome.events, outcome.count * outcome.size)
+
+    @cached_property
+    def expected(self) -> Array:
+        return self.family.mean(self.eta) * self.outcome.size
+
+    @property
+    def fewest(self) -> int:
+        """The events, or the non-events if they are fewer."""
+        events = round(self.outcome.total_events)
+        return min(events, self.outcome.subjects - events) if self.family.binary else events
+
+    def error(self, influence: Array) -> float:
+        return float(np.sqrt(self.outcome.variance(influence))) if self.fewest > 1 else np.nan
+
+    def mean_of(self, values: Array) -> Interval:
+        subjects = self.outcome.subjects
+        mean = self.outcome.count @ values / subjects
+        return wald(mean, self.error(values - mean) / np.sqrt(subjects * max(subjects - 1, 1)))
+
+    def concordance_value(self) -> float:
+        """The AUC, or for counts the Gini."""
+        return np.nan if not self.fewest else self.ranked.auc() if self.family.binary else self.ranked.gini()
+
+    def concordance(self) -> Interval:
+        if not self.fewest:
+            return UNKNOWN
+        possible = (0, 1) if self.family.binary else (-1, 1)
+        return wald(self.concordance_value(), self.error(self.concordance_influence()), possible)
+
+    def gain(self, share: float) -> Interval:
+        """The share of the events in this top share of the subjects or exposure. Ties are split evenly."""
+        ranked, outcome = self.ranked, self.outcome
+        above = 1 - np.cumsum(ranked.size) / ranked.size.sum()
+        taken = ((share - above) * ranked.size.sum() / ranked.size).clip(0, 1)
+        value = taken @ ranked.events / ranked.events.sum()
+        # Where the top ends is itself uncertain, and trades events at the rate found around there.
+        near = np.abs(above + ranked.size / ranked.size.sum() / 2 - share) < 0.05
+        near[np.argmax(taken > 0)] = True
+        rate, taken = ranked.events[near].sum() / ranked.size[near].sum(), taken[ranked.block]
+        influence = outcome.events * (taken - value) - rate * outcome.size * (taken - share)
+        return wald(value, self.error(influence / ranked.events.sum()), (0, 1))
+
+    def concordance_influence(self) -> Array:
+        """For the AUC these are DeLong's placements; summed by subject they give Obuchowski's variance."""
+        ranked, events, size = self.ranked, self.outcome.events, self.outcome.size
+        rivals, weight = (ranked.others, 1 - events) if self.family.binary else (ranked.size, size)
+        outranks, outranked = share_below(rivals), 1 - share_below(ranked.events)
+        totals = np.array([ranked.events.sum(), rivals.sum()])
+        share = ranked.events @ outranks / totals[0]
+        if self.family.binary and self.outcome.cluster is None:
+            totals = np.sqrt(totals * np.maximum(totals - 1, 1))
+        influence = (
+            events * (outranks - share)[ranked.block] / totals[0]
+            + weight * (outranked - share)[ranked.block] / totals[1]
+        )
+        return influence if self.family.binary else 2 * influence
+
+    def ks(self) -> Interval:
+        """The widest gap between the shares of events and of non-events above a threshold."""
+        false_alarms, hits = self.ranked.roc()
+        widest = int(np.argmax(hits - false_alarms))
+        above, events = self.ranked.block >= len(self.ranked.eta) - widest, self.outcome.events
+        influence = events * (above - hits[widest]) / self.ranked.events.sum()
+        influence -= (1 - events) * (above - false_alarms[widest]) / self.ranked.others.sum()
+        return wald(hits[widest] - false_alarms[widest], self.error(influence), (0, 1))
+
+    def average_precision(self) -> Interval:
+        ranked, events = self.ranked, self.outcome.events
+        flagged = np.cumsum(ranked.size[::-1])[::-1]
+        precision = np.cumsum(ranked.events[::-1])[::-1] / flagged
+        value = ranked.events @ precision / ranked.events.sum()
+        pull, drag = (np.cumsum(ranked.events * each / flagged)[ranked.block] for each in (1, precision))
+        influence = events * (precision[ranked.block] - value + pull) - drag
+        return wald(value, self.error(influence / ranked.events.sum()), (0, 1))
+
+    def brier(self) -> Interval:
+        mean = self.mean_of((self.outcome.events - self.expected) ** 2)
+        return Interval(mean.value, max(mean.low, 0), mean.high)
+
+    def observed_over_expected(self) -> Interval:
+        observed, expected = self.outcome.total_events, self.outcome.count @ self.expected
+        if not observed:
+            return Interval(0, 0, -np.log(0.025) / expected)
+        influence = self.outcome.events / observed - self.expected / expected
+        return wald(np.log(observed / expected), self.error(influence)).exp()
+
+    def proportion(self, having: Array, among: Array) -> Interval:
+        """Wilson's interval, on the effective number of subjects where rows are repeated."""
+        from statsmodels.stats.proportion import proportion_confint  # slow to import
+
+        total = self.outcome.count @ among
+        if not total:
+            return UNKNOWN
+        share = self.outcome.count @ (having * among) / total
+        if self.outcome.cluster is not None and 0 < share < 1:
+            total /= max(1, self.outcome.variance(among * (having - share)) / (total * share * (1 - share)))
+        return Interval(float(share), *map(float, proportion_confint(share * total, total, method="wilson")))
+
+    def net_benefit(self, threshold: float) -> tuple[Interval, Interval]:
+        """Of treating at or above the threshold; and its gain over the better of treating all and none."""
+        worth = (self.outcome.events - threshold) / (1 - threshold)
+        treated = self.at_or_above(threshold)
+        return self.mean_of(worth * treated), self.mean_of(
+            worth * (treated - 1.0 * (self.outcome.count @ worth > 0))
+        )
+
+    def at_or_above(self, threshold: float) -> Array:
+        return 1.0 * (self.expected >= threshold * (1 - 1e-11))
+
+    def inflation(self, group: Integers) -> Array:
+        """For each group, how many times more its events vary than independent ones would; at least 1."""
+        outcome, count = self.outcome, int(group.max()) + 1
+        if self.family.binary and outcome.cluster is None:
+            return np.ones(count)
+        # Around each group's own level, so that a miss by the model is not mistaken for noise.
+        observed, expected = (
+            np.bincount(group, outcome.count * each) for each in (outcome.events, self.expected)
+        )
+        residual = outcome.events - self.expected * (observed / expected)[group]
+        modelled = np.bincount(
+            group, outcome.count * outcome.size * self.family.variance(self.family.mean(self.eta))
+        )
+        return np.maximum(np.diag(outcome.variance(residual, group, count)) / np.maximum(modelled, 1e-12), 1)
+
+    @cached_property
+    def uncertain(self) -> "Predictions":
+        """Without predictions of exactly 0 or 1, which have no place on the scale of η."""
+        inside = np.abs(self.eta) < CERTAIN
+        return self if inside.all() else self[inside]
+
+    def regress(self, columns: Array, job: Job) -> tuple[Regression, Array]:
+        """A fit of the outcome on further columns with η as offset, and the covariance to trust."""
+        outcome = self.outcome
+        fit = regress(
+            self.family, columns, outcome.count * outcome.events, outcome.count * outcome.size, job, self.eta
+        )
+        if self.family.binary and outcome.cluster is None:
+            return fit, fit.covariance
+        residual = outcome.events - outcome.size * self.family.mean(self.eta + fit.basis.x @ fit.theta)
+        return fit, fit.covariance @ outcome.variance(fit.basis.x * residual[:, None]) @ fit.covariance
+
+    def calibration_intercept(self, job: Job) -> Interval:
+        """With the slope fixed at 1: calibration in the large."""
+        return self.uncertain._calibration(0, job)[0]
+
+    def calibration_line(self, job: Job) -> tuple[Interval, Interval]:
+        """The intercept and the slope, both free."""
+        intercept, excess = self.uncertain._calibration(1, job)
+        return intercept, Interval(*(1 + each for each in excess))
+
+    def _calibration(self, slopes: int, job: Job) -> list[Interval]:
+        if len(self.eta) and self.fewest:
+            fit, covariance = self.regress(np.tile(self.eta[:, None], slopes), job)
+            if fit.complete and (not slopes or np.ptp(self.eta) > 1e-9):
+                return list(map(wald, fit.coefficients, fit.errors(covariance)))
+        return [UNKNOWN] * (1 + slopes)
