@@ -126,9 +126,7 @@ def _draft(context: Context, name: SectionId) -> Draft:
         )
     except Exception as error:
         logging.getLogger(__name__).info("Section %s failed", name, exc_info=True)
-        text = (
-            f"{SECTIONS[name].title} could not be computed for these data ({type(error).__name__}: {error})."
-        )
+        text = f"{SECTIONS[name].title} could not be computed for these data ({type(error).__name__})."
         return Draft(
             [
                 Finding(

@@ -48,14 +48,14 @@ def orthonormal(design: Array, size: Array, job: Job) -> Basis:
     width = design.shape[1]
     row_tiles = tiles(len(design), width, at_least=2 * width)
 
-    def triangle(rows: slice) -> Array:
+    def centred(rows: slice) -> Array:
         design[rows] -= centre
-        return np.linalg.qr(design[rows] * np.sqrt(share[rows, None]), mode="r")
+        return _triangle(design[rows] * np.sqrt(share[rows, None]))
 
     summary = np.empty((0, width))
-    for part in job.map(triangle, row_tiles):
+    for part in job.map(centred, row_tiles):
         job.check()
-        summary = np.linalg.qr(np.vstack([summary, part]), mode="r")
+        summary = _triangle(np.vstack([summary, part]))
     spread = np.where(constant, 1, np.linalg.norm(summary, axis=0))
     directions, estimable = _directions(summary / spread)
     loadings = directions.T @ summary / spread
@@ -67,6 +67,11 @@ def orthonormal(design: Array, size: Array, job: Job) -> Basis:
     to_coefficients = from_centred.copy()
     to_coefficients[0] -= centre[estimable] @ from_centred
     return Basis(x, estimable, loadings, to_coefficients)
+
+
+def _triangle(rows: Array) -> Array:
+    """R of the QR decomposition: a few rows with the same cross-products as all of them."""
+    return np.asarray(np.linalg.qr(rows, mode="r"))
 
 
 def _directions(columns: Array) -> tuple[Array, Flags]:

@@ -35,7 +35,12 @@ def checks(design: Design) -> list[Finding]:
 def reading_notices(sample: Sample) -> Iterator[Finding]:
     in_use = {*sample.columns, *(condition.column for condition in sample.study.data.keep)}
     for notice in sample.dataset.notices:
-        if not notice.columns or in_use.intersection(notice.columns):
+        # A renamed column may be the very one that the user could not find.
+        if (
+            not notice.columns
+            or notice.finding.kind == "columns_renamed"
+            or in_use.intersection(notice.columns)
+        ):
             yield notice.finding
 
 

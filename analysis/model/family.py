@@ -5,14 +5,17 @@ Either way the log-likelihood is events × η − size × cumulant(η), so one f
 """
 
 from abc import ABC, abstractmethod
+from typing import Literal, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import logit, xlogy
 
-Array = NDArray[np.float64]
-Integers = NDArray[np.integer]
-Flags = NDArray[np.bool_]
+from logitcheck.analysis.formats import Kind
+
+# The names are for the reader. NumPy's own stubs lose or mistake the element type too often to check it.
+Array: TypeAlias = np.ndarray
+Integers: TypeAlias = np.ndarray
+Flags: TypeAlias = np.ndarray
 
 # exp overflows a little beyond this, and nothing that far out changes a fit.
 _LARGEST_EXPONENT = 300.0
@@ -24,6 +27,9 @@ class Family(ABC):
     ratio: str
     prediction: str
     scale: str
+    concordance: str  # the measure of ranking
+    kind: Kind  # how a prediction is written
+    axis: Literal["percent", "linear"]
 
     @abstractmethod
     def link(self, mean: Array) -> Array: ...
@@ -62,6 +68,7 @@ class Family(ABC):
 
 class Logistic(Family):
     binary, name, ratio, prediction, scale = True, "logistic", "odds ratio", "risk", "log odds"
+    concordance, kind, axis = "AUC", "percent", "percent"
 
     def link(self, mean: Array) -> Array:
         return logit(mean)
@@ -92,6 +99,7 @@ class Logistic(Family):
 
 class Poisson(Family):
     binary, name, ratio, prediction, scale = False, "Poisson", "rate ratio", "rate", "log rate"
+    concordance, kind, axis = "Gini", "brief", "linear"
 
     def link(self, mean: Array) -> Array:
         return np.log(mean)

@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -106,7 +107,7 @@ def described(condition: Condition) -> str:
     return f"{condition.column} {rule} {' or '.join(map(label, values))}"
 
 
-def _comparable(column: pd.Series, typed: Label) -> object:
+def _comparable(column: pd.Series, typed: Label) -> Any:
     if type_of(column) == "category":
         return find_level(list(column.cat.categories), typed, column.name)
     try:

@@ -50,7 +50,7 @@ class Suspects:
         return pulls
 
     def separate(self, likelihood: Likelihood) -> Flags:
-        return self.pulls(likelihood).any(axis=0)
+        return np.count_nonzero(self.pulls(likelihood), axis=0) > 0
 
 
 def _levels(design: Design, name: str) -> tuple[list[str], np.ndarray] | None:

@@ -1,5 +1,7 @@
 """The calibration line, Brier score and R² of many models at once. Lines are models, columns are cells."""
 
+from typing import Any
+
 import numpy as np
 
 from logitcheck.analysis.job import Job
@@ -16,7 +18,7 @@ _LAST_STEP = 3e-4  # Newton's error after such a step is about its square
 class Recalibrator:
     def __init__(self, family: Family, cells: Cells) -> None:
         self.family, self.cells = family, cells
-        self._kind: type = np.float64 if len(cells) < FEW_CELLS else np.float32
+        self._kind: Any = np.float64 if len(cells) < FEW_CELLS else np.float32
         self._rate = (cells.events / cells.size).astype(self._kind)
         self._size = cells.size.astype(self._kind)
         self._weights = (cells.count * cells.size).astype(self._kind)

@@ -19,7 +19,7 @@ from logitcheck.analysis.resampling.cells import Cells
 _MOST_PASSES = 25
 # On few cells one swapped pair of ranks shows in an AUC's fourth decimal, so they finish in float64.
 FEW_CELLS = 1500
-_TOLERANCE = {np.float32: 2e-6, np.float64: 1e-9}  # on the root mean square step in η
+_TOLERANCE: dict[type, float] = {np.float32: 2e-6, np.float64: 1e-9}  # on the root mean square step in η
 _FARTHEST = 5.0  # a larger move of any η may be the start of separation
 _HIGH_LEVERAGE = 0.03
 _THIN = 0.15
@@ -97,7 +97,7 @@ class Shortcut:
     def _descend(self, weights: np.ndarray, scale: Array, job: Job) -> tuple[Array, Flags]:
         count, width = len(weights), self.to_theta.shape[1]
         found, settled = np.zeros((count, width)), np.zeros(count, bool)
-        kind, last_kind = np.float32, list(self.columns)[-1]
+        kind, last_kind = (list(self.columns)[end] for end in (0, -1))
         active, move = np.arange(count), np.zeros((count, width))
         updates, strengths = np.empty((count, _MOST_PASSES, width)), np.empty((count, _MOST_PASSES))
         gradient = step = self._gradient(weights, None, kind, job) * scale
@@ -130,7 +130,7 @@ class Shortcut:
         """Of each resample's log-likelihood after its move. Before any move it needs no exp."""
         columns, gradient = self.columns[kind], np.zeros((len(weights), self.to_theta.shape[1]))
         if move is not None:
-            backwards = np.full((len(move), len(columns)), -1, kind)
+            backwards: Array = np.full((len(move), len(columns)), -1, kind)
             backwards[:, :-1] = -move
         for part in tiles(columns.shape[1], len(weights), at_least=2048, cells=2**16):
             job.check()

@@ -1,6 +1,7 @@
 """Repeated splits (Arboretti Giancristofaro and Salmaso, 2003): fit on one part, score on both."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -20,7 +21,7 @@ class Scored:
     models: Models
     measures: dict[str, Array]  # each is 2 × resamples: on the rows fitted, then on the rows tested
 
-    def record(self, name: str, lines: slice, both: object) -> None:
+    def record(self, name: str, lines: slice, both: Any) -> None:
         self.measures.setdefault(name, np.empty((2, len(self.models.theta))))[:, lines] = both
 
     @classmethod

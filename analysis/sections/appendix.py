@@ -130,7 +130,7 @@ def _provenance(context: Context, drafts: Mapping[SectionId, Draft]) -> Iterator
     if "external" in drafts and not context.study.existing:
         datasets.append(context.external.sample.dataset)
     for dataset in datasets:
-        for origin in filter(None, [dataset.origin, dataset.linked and dataset.linked.origin]):
+        for origin in [dataset.origin, *([dataset.linked.origin] if dataset.linked else [])]:
             yield f"SHA-256 of {origin.name}", origin.sha256
     yield "Seed", str(context.study.seed)
     libraries = ", ".join(f"{name} {version(name)}" for name in _LIBRARIES)

@@ -42,7 +42,7 @@ def back_test(context: Context, draft: Draft, predictions: Predictions) -> None:
             test = quadratic(bands.observed - bands.expected, variance)
         draft.measure(hosmer_lemeshow=test.chi2, hosmer_lemeshow_df=test.df, hosmer_lemeshow_p=test.p)
         note += f" Hosmer–Lemeshow{', cluster-robust' * (outcome.cluster is not None)}: {test}."
-    kind = "percent" if family.binary else "brief"
+    kind = family.kind
     heads = [
         Column("Predicted from", kind),
         Column("to", kind),

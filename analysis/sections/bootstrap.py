@@ -47,8 +47,8 @@ def build(context: Context, draft: Draft) -> None:
     else:
         draft.lead(
             f"On new data from the same population, expect {'an AUC' if binary else 'a Gini'} of"
-            f" {corrected[main]:3} rather than the apparent {fixed(rows[0][1], 3)}. The corrected calibration"
-            f" slope is {slope:2}."
+            f" {corrected[main]:3} rather than the apparent {fixed(everyone.measures[main][0, 0], 3)}. The"
+            f" corrected calibration slope is {slope:2}."
         )
         draft.find(verdicts.overfitting(slope))
     draft.find(ranking)

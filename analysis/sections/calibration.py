@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from logitcheck.analysis.formats import capitalised, number, percent
+from logitcheck.analysis.formats import capitalised, cell, percent
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.model.family import Array, Family
 from logitcheck.analysis.resampling.bootstrap import Binned
@@ -44,7 +44,7 @@ def build(context: Context, draft: Draft) -> None:
         return
     curve, typical = found
     low, _, high = (
-        f"{_value(family, predicted)} goes with {_value(family, observed)} observed"
+        f"{cell(predicted, family.kind)} goes with {cell(observed, family.kind)} observed"
         for predicted, observed in zip(typical.predicted, typical.observed, strict=True)
     )
     draft.lead(
@@ -65,7 +65,7 @@ def build(context: Context, draft: Draft) -> None:
         calibration_plot(context.predictions, curve, corrected),
         _spread(context.predictions, curve),
     )
-    kind = "percent" if family.binary else "brief"
+    kind = family.kind
     heads = [
         Column("Among the predictions"),
         Column("Predicted", kind),
@@ -98,10 +98,7 @@ def smooth(predictions: Predictions, optimism: Binned | None, job: Job) -> tuple
     if not (curve := calibration_curve(predictions, job)):
         return None
     family, tally = predictions.family, Tally.of(curve.predictions.eta, curve.predictions.outcome.count)
-    ends = tally.quantiles([0.01, 0.99])
-    eta = np.append(
-        tally.quantiles(_TABULATED), np.linspace(*(ends if np.ptp(ends) else tally.values[[0, -1]]), 80)
-    )
+    eta = np.append(tally.quantiles(_TABULATED), tally.grid(80))
     apparent = observed = eta + curve.gap(eta)
     if optimism:
         drawn, original = (
@@ -153,10 +150,4 @@ def _spread(predictions: Predictions, curve: Smooth) -> Curves:
 
 
 def _axis(family: Family, adjective: str, top: float) -> Axis:
-    return Axis(
-        capitalised(f"{adjective} {family.prediction}"), (0, top), "percent" if family.binary else "linear"
-    )
-
-
-def _value(family: Family, value: float) -> str:
-    return percent(value) if family.binary else number(value, 3)
+    return Axis(capitalised(f"{adjective} {family.prediction}"), (0, top), family.axis)

@@ -17,6 +17,7 @@ from logitcheck.analysis.sections.effects import effect_curves
 from logitcheck.analysis.sections.equation import equation
 from logitcheck.analysis.sections.estimator import fit_findings
 from logitcheck.analysis.statistics.distributions import ChiSquare
+from logitcheck.analysis.statistics.regression import standard_errors
 
 _MOST_IN_FOREST = 60
 _LARGEST_LOG_RATIO = 230
@@ -56,14 +57,19 @@ def build(context: Context, draft: Draft) -> None:
     if effects:
         _ratios(context, draft, effects, kind)
     effect_curves(context, draft)
-    reach = context.inference.multiplier
+    reach, robust = context.inference.multiplier * np.array([-1, 1]), context.inference.robust
+    plain_errors = standard_errors(fit.design.basis.to_coefficients, fit.covariance)
     draft.table(
         "coefficients",
         f"Coefficients on the {family.scale} scale",
         [
             Column("Term"),
             Column("Estimate", "number", f"The change in the {family.scale} for one step of the term"),
-            Column("SE", "number", "Standard error: the estimate’s typical chance variation"),
+            Column(
+                "SE", "number", "Standard error: the estimate’s typical chance variation, if the model holds"
+            ),
+            *[Column("Robust SE", "number", "Allows for more variation; z, p and the interval use it")]
+            * robust,
             Column("z", "fixed2", "The estimate divided by its standard error"),
             P,
             Column("Wald 95% CI from", "number", "The symmetric interval that SPSS, Stata and SAS print"),
@@ -73,12 +79,13 @@ def build(context: Context, draft: Draft) -> None:
             (
                 each.name,
                 each.estimate,
-                each.error,
+                plain,
+                *[each.error] * robust,
                 each.estimate / each.error,
                 each.p,
-                *each.estimate + np.array([-reach, reach]) * each.error,
+                *each.estimate + reach * each.error,
             )
-            for each in coefficients
+            for each, plain in zip(coefficients, plain_errors, strict=True)
         ),
         f"Log-likelihood {fixed(fit.log_likelihood, 4)} (no predictors: {fixed(fit.null_log_likelihood, 4)});"
         f" AIC {fixed(aic, 4)}; BIC {fixed(bic, 4)}; {counted(fit.parameters, 'parameter')} with the"
@@ -114,8 +121,16 @@ def _coefficients(context: Context) -> tuple[list[Coefficient], str]:
         tests = coefficient_tests(fit, context.job)
     elif not inference.robust and context.study.coefficients.intervals == "profile":
         bounds, kind = profile_limits(fit, context.job), "profile-likelihood"
-    columns = zip(design.column_names, design.estimable_terms, estimates, errors, *bounds, strict=True)
-    return [Coefficient(*column, test.p) for column, test in zip(columns, tests, strict=True)], kind
+    columns = zip(
+        design.column_names,
+        design.estimable_terms,
+        estimates,
+        errors,
+        *bounds,
+        [test.p for test in tests],
+        strict=True,
+    )
+    return [Coefficient(*column) for column in columns], kind
 
 
 def _lead(context: Context, effects: list[Coefficient]) -> str:

@@ -16,7 +16,6 @@ from logitcheck.analysis.statistics.dispersion import TOLERATED_RATIO, ratio_lim
 from logitcheck.analysis.statistics.distributions import ChiSquare
 from logitcheck.analysis.statistics.fit_tests import pearson, well_replicated
 from logitcheck.analysis.statistics.hosmer_lemeshow import risk_groups
-from logitcheck.analysis.statistics.regression import standard_errors
 
 _MOST_FACTORS = 12
 
@@ -69,8 +68,6 @@ def build(context: Context, draft: Draft) -> None:
     )
     _by_band(context, draft)
     _by_factor(context, draft)
-    if found.excessive:
-        _errors(context, draft, chi2.chi2 / chi2.df)
     draft.guide(
         "Actual / expected should be near 1 in every band. For a category that is in the model it is 1 by"
         " construction. Variation well above Poisson’s means missing predictors or events that come in"
@@ -134,30 +131,4 @@ def _by_factor(context: Context, draft: Draft) -> None:
         [Column("Predictor"), *_heads(context)],
         (row for name in predictors[:_MOST_FACTORS] for row in rows(name)),
         f"The first {_MOST_FACTORS} predictors are shown." * (len(predictors) > _MOST_FACTORS),
-    )
-
-
-def _errors(context: Context, draft: Draft, pearson_dispersion: float) -> None:
-    rows = context.design.basis.to_coefficients
-    plain, sandwich = (
-        standard_errors(rows, each) for each in (context.fit.covariance, context.inference.sandwich)
-    )
-    heads = {
-        "Poisson": "Assumes that the variance equals the mean",
-        "Quasi-Poisson": "Scaled by Pearson’s dispersion",
-        "Sandwich": "Makes no assumption about the variance (HC0)",
-        "Used": "The larger of the sandwich error and the Poisson error scaled by the variance ratio",
-    }
-    draft.table(
-        "standard_errors",
-        "Standard errors of the coefficients under each assumption",
-        [Column("Term"), *(Column(title, "number", meaning) for title, meaning in heads.items())],
-        zip(
-            context.design.column_names,
-            plain,
-            plain * np.sqrt(pearson_dispersion),
-            sandwich,
-            context.inference.errors(rows),
-            strict=True,
-        ),
     )

@@ -35,10 +35,6 @@ def build(context: Context, draft: Draft) -> None:
     )
 
 
-def _measure(context: Context) -> str:
-    return "AUC" if context.family.binary else "Gini"
-
-
 def _folds(context: Context, draft: Draft) -> str:
     options, cells, refitter, job = (
         context.study.cross_validation,
@@ -72,13 +68,16 @@ def _folds(context: Context, draft: Draft) -> str:
     draft.measure(**measures)
     plan = f"{counted(options.repeats, 'repeat')} of stratified {options.folds}-fold cross-validation"
     note = (
-        f"The {_measure(context)} is averaged over the folds; the rest come from each repeat’s pooled"
-        " predictions."
+        f"The {context.family.concordance} is averaged over the folds; the rest come from each repeat’s"
+        " pooled predictions."
     )
     average.tabulate(draft, "folds", f"Performance over {plan}", note)
     account_for(context, draft, Models.joined(models), np.isfinite(values), "folds")
     draft.method(f"The procedure was also tested by {plan}.")
-    return f"Over {options.folds}-fold cross-validation the {_measure(context)} is {average.concordance:3}."
+    return (
+        f"Over {options.folds}-fold cross-validation the {context.family.concordance} is"
+        f" {average.concordance:3}."
+    )
 
 
 def _sites(context: Context, draft: Draft, column: str) -> str:
@@ -134,7 +133,7 @@ def _over_time(context: Context, draft: Draft, column: str) -> str:
     earlier, later = _counts(context, np.array([time <= last, dated & (time > last)]))
     held = predict_held_out(context.refitter, earlier[None], later[None], context.job)
     found, name = Performance.of(held.predictions, context.job), context.sample.name(column)
-    boundary = str(np.datetime64(int(last), "s").astype("datetime64[D]")) if is_date else label(last)
+    boundary = str(np.datetime64(int(last), "s").astype("datetime64[D]")) if is_date else label(float(last))
     draft.measure(**{f"later_{key}": value for key, value in found.measures.items()})
     draft.find(verdicts.calibration(found.slope, found.ratio, False, "in the later rows", "over_time"))
     note = (

@@ -58,8 +58,7 @@ def _curves(
 ) -> Curves:
     design = inference.fit.design
     family, variables = design.family, design.formula.variables
-    low, high = tallies[name].quantiles([0.01, 0.99])
-    grid = np.linspace(*((low, high) if low < high else tallies[name].values[[0, -1]]), _POINTS)
+    grid = tallies[name].grid(_POINTS)
     settings: dict[str, dict[str, float]] = {"": {}}
     if partners := _partners(design, name):
         partner, tally = variables[partners[0]], tallies[partners[0]]
@@ -78,5 +77,5 @@ def _curves(
         eta, reach = rows @ inference.fit.theta, inference.multiplier * inference.errors(rows)
         middle, lower, upper = (family.mean(each).tolist() for each in (eta, eta - reach, eta + reach))
         series.append(Series(title, grid.tolist(), middle, "line", lower, upper))
-    y = Axis(capitalised(family.prediction), scale="percent" if family.binary else "linear")
+    y = Axis(capitalised(family.prediction), scale=family.axis)
     return Curves(series, Axis(variables[name].name_with_unit), y)

@@ -24,7 +24,8 @@ def equation(fit: Fit) -> list[Text]:
         f"{'−' if value < 0 else '+'}\N{NO-BREAK SPACE}{written(abs(value))} × {expression}"
         for value, expression in zip(fit.coefficients[1:], expressions[1:], strict=True)
     ]
-    lines = [" ".join(["L =", written(fit.coefficients[0]), *terms])]
+    joint = "\n" if max(map(len, terms), default=0) > 50 else " "
+    lines = [joint.join([f"L = {written(fit.coefficients[0])}", *terms])]
     if design.family.binary:
         lines.append(f"Risk of {design.sample.target}: 1 / (1 + exp(−L))")
     else:

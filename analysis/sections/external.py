@@ -11,7 +11,7 @@ from logitcheck.analysis.sections.calibration import Smooth, calibration_plot, s
 from logitcheck.analysis.sections.context import Context
 from logitcheck.analysis.sections.decision import decision_plot, net_benefits, thresholds
 from logitcheck.analysis.sections.draft import Draft, limits
-from logitcheck.analysis.sections.performance import TITLES, Performance
+from logitcheck.analysis.sections.performance import Performance
 from logitcheck.analysis.sections.references import Reference
 from logitcheck.analysis.statistics.distributions import two_sided, wald
 from logitcheck.analysis.statistics.population import LARGE_SHIFT, SMALL_SHIFT
@@ -175,7 +175,7 @@ def _rival(context: Context, draft: Draft, applied: Applied) -> None:
         applied.rival,
         context.sample.name(context.study.existing.compare or ""),
     )
-    measure = TITLES["auc" if context.family.binary else "gini"]
+    measure = context.family.concordance
     error = ours.error(ours.concordance_influence() - theirs.concordance_influence())
     difference = wald(ours.concordance_value() - theirs.concordance_value(), error)
     p = two_sided(difference.value / error) if error > 0 else 1.0

@@ -5,7 +5,7 @@ import numpy as np
 from logitcheck.analysis.formats import listed
 from logitcheck.analysis.model.family import Array, Flags
 from logitcheck.analysis.model.procedure import Models
-from logitcheck.analysis.results import Column, Finding
+from logitcheck.analysis.results import Column, Finding, Verdict
 from logitcheck.analysis.sections.context import Context
 from logitcheck.analysis.sections.draft import Draft
 
@@ -44,7 +44,7 @@ def account_for(context: Context, draft: Draft, models: Models, scored: Flags, n
         (unscored, "could not be scored, for lack of events or of non-events"),
     ]
     if said := [f"{count:,} {what}" for count, what in causes if count]:
-        verdict = "too_little_data" if unscored else "note"
+        verdict: Verdict = "too_little_data" if unscored else "note"
         advice = "Merge rare levels, or use fewer predictors." * (not context.fit.separation)
         draft.find(
             Finding("difficult_resamples", verdict, f"Of {len(scored):,} {noun}, {listed(said)}.", advice)

@@ -45,7 +45,7 @@ def build(context: Context, draft: Draft) -> None:
         return np.array([np.bincount(bands.group, subjects * line) / bands.size for line in each])
 
     x, low, high, _, _ = averages(40).tolist()
-    scale = "percent" if family.binary else "linear"
+    scale = family.axis
     series = [Series("95% of bootstrap models", x, x, "line", low, high)]
     plot = Curves(
         series,
@@ -59,7 +59,7 @@ def build(context: Context, draft: Draft) -> None:
         "A band around the diagonal; wider is less stable.",
         plot,
     )
-    kind = "percent" if family.binary else "brief"
+    kind = family.kind
     heads = [
         Column("Predicted", kind, "The average in each fifth of the sample"),
         Column("Ranges from", kind, "A person’s 2.5th centile over the bootstrap models, averaged"),

@@ -25,7 +25,7 @@ def build(context: Context, draft: Draft) -> None:
             strict=True,
         )
     )
-    measure = "AUC" if context.family.binary else "Gini"
+    measure = context.family.concordance
     values = [each.concordance.value for each in found.values() if np.isfinite(each.concordance.value)]
     ratios = [each.ratio.value for each in found.values()]
     spread = f"the {measure} runs from {fixed(min(values))} to {fixed(max(values))} and " if values else ""

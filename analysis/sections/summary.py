@@ -10,6 +10,7 @@ from logitcheck.analysis.sections.draft import Draft, limits
 from logitcheck.analysis.sections.estimator import fit_findings
 from logitcheck.analysis.sections.verdicts import FEWEST_TO_JUDGE
 from logitcheck.analysis.statistics.distributions import Interval
+from logitcheck.analysis.study import SectionId
 
 # Section, metric and title; {} stands for AUC or Gini. Later lines are the stronger evidence.
 _HEADLINES = [
@@ -24,7 +25,7 @@ _HEADLINES = [
 ]
 # These matter only beside their own table.
 _DETAILS = {"fewer_hl_groups", "hl_not_available", "dummy_columns"}
-_UNASSESSED = {
+_UNASSESSED: dict[SectionId, str] = {
     "calibration": "calibration",
     "decision": "usefulness for decisions",
     "subgroups": "performance in subgroups",
@@ -47,7 +48,7 @@ def summary(context: Context, sections: list[Section]) -> Section:
         words
         for name, words in _UNASSESSED.items()
         if name not in metrics and SECTIONS[name].applies(context.study)
-    ]  # type: ignore[index]
+    ]
     if not context.study.existing and metrics.keys().isdisjoint(["splits", "bootstrap", "cross_validation"]):
         missing.insert(0, "overfitting")
     missing.append("whether the sample and its measurements suit the question")

@@ -31,6 +31,15 @@ class Tally:
         below, above = self.ranked(np.floor(rank)), self.ranked(np.ceil(rank))
         return below + (rank - np.floor(rank)) * (above - below)
 
+    def grid(self, points: int) -> Array:
+        """Even steps over all but the outermost 1% at each end."""
+        low, high = self.quantiles([0.01, 0.99])
+        return (
+            np.linspace(low, high, points)
+            if low < high
+            else np.linspace(self.values[0], self.values[-1], points)
+        )
+
     def knots(self, wanted: int) -> Array:
         """Harrell's places for spline knots, as in Hmisc. Heavy ties can leave fewer than wanted."""
         if len(self.values) <= wanted + 2:
