@@ -42,6 +42,7 @@ def launch() -> float:
 
 def measure(folder: Path) -> None:
     from PySide6.QtCore import QEventLoop, Qt, QTimer
+    from PySide6.QtWidgets import QTableView
 
     from logitcheck.gui import app
     from logitcheck.gui.libraries import preload
@@ -80,6 +81,11 @@ def measure(folder: Path) -> None:
     model = {"outcome": "y", "predictors": [f"x{index}" for index in range(10)]}
     watch("Import the libraries", lambda: pool().start(preload), idle)
     watch("Load", lambda: document.open(folder / "data.csv"), idle)
+    bar = window.findChild(QTableView).verticalScrollBar()
+    scrolling = QTimer(window, interval=16)
+    scrolling.timeout.connect(lambda: bar.setValue(bar.value() + bar.maximum() // 60 + 1))
+    watch("Scroll to the end in 60 jumps", scrolling.start, lambda: bar.value() == bar.maximum())
+    scrolling.stop()
     cancel("Load", lambda: document.open(folder / "data.csv"), document.loading, 0.2)
     watch("Choose 10 predictors", lambda: document.change({"model": model, "splits": {"repeats": 100}}), idle)
     watch("Run with 100 splits", runner.start, idle)

@@ -90,7 +90,7 @@ class ColumnList(QTreeView):
             self.setColumnWidth(1, self.fontMetrics().horizontalAdvance("category") + 16)
         self.selectionModel().selectionChanged.connect(self._follow_selection)
         self.clicked.connect(self._follow_selection)
-        self._model.dataChanged.connect(self._follow_tick)
+        self._model.dataChanged.connect(lambda index: self.setCurrentIndex(index))  # a tick
         self.doubleClicked.connect(lambda: self.entered_names.emit(self.selected))
 
     @property
@@ -116,9 +116,6 @@ class ColumnList(QTreeView):
             self.deleted_names.emit(self.selected)
         else:
             super().keyPressEvent(event)
-
-    def _follow_tick(self, index: QModelIndex) -> None:
-        self.focused.emit(self.names[index.row()])
 
     def _follow_selection(self) -> None:
         self.selection_changed.emit()

@@ -35,7 +35,7 @@ class Columns:
         self._document = document
         self._dataset = document.table
         self._counts: dict[str, tuple[object, dict[str, int]]] = {}
-        self.names: list[str] = document.table.frame.columns.tolist()
+        self.names: list[str] = document.column_names
 
     def kind_as_read(self, name: str) -> str | None:
         frame = self._document.table.frame

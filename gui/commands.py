@@ -17,7 +17,6 @@ from logitcheck.gui.exporter import Exporter
 from logitcheck.gui.form import Form
 from logitcheck.gui.options import REPORT_OPTIONS
 from logitcheck.gui.runner import Runner
-from logitcheck.gui.tasks import importing
 from logitcheck.gui.widgets import literal
 from logitcheck.report.export import FORMATS
 
@@ -25,8 +24,8 @@ Shortcut = QKeySequence.StandardKey | str
 
 
 def choose_data_file(parent: QWidget, title: str, *also: str) -> Path | None:
-    with importing:
-        from logitcheck.analysis.data.load import EXTENSIONS
+    from logitcheck.analysis.data.load import EXTENSIONS  # the first module that the pool imports
+
     return dialogs.file_to_open(parent, title, "Data files", [*EXTENSIONS, *also])
 
 

@@ -12,8 +12,9 @@ from logitcheck.analysis.model.recode import described, meets
 from logitcheck.analysis.study import Condition, Rule
 from logitcheck.analysis.study import Label as Value
 from logitcheck.gui.columns import MOST_LEVELS, column_choices
+from logitcheck.gui.controls import Option, number
 from logitcheck.gui.document import Document
-from logitcheck.gui.form import number
+from logitcheck.gui.form import Form
 from logitcheck.gui.widgets import Combo, Holder, Label, button, named, panel, removable, row, stack
 
 _RULE_WORDS = {"<": "is below", "<=": "is at most", ">": "is above", ">=": "is at least"}
@@ -35,7 +36,8 @@ class Conditions(QWidget):
         self._complaint = Label(role="concern_word")
         add = row(button("Add the condition", self._add), None)
         self._rest = panel(self._rule, self._typed, self._levels, self._complaint, add)
-        self.setLayout(stack(self._kept, self._column, self._rest))
+        omitted = Option("data.omit_rows", "Leave out rows", "By their numbers.", hint="Such as 17, 240")
+        self.setLayout(stack(self._kept, self._column, self._rest, Form(document, [omitted])))
         self._column.picked.connect(self._ask_value)
         self._typed.returnPressed.connect(self._add)
         document.changed.connect(self._redraw)
@@ -58,7 +60,7 @@ class Conditions(QWidget):
                 kept &= meets(dataset, condition)
         except InputError as error:
             return str(error)
-        return f"The model uses the {kept.sum():,} of {counted(len(kept), 'row')} that meet this."
+        return f"Met by {kept.sum():,} of {counted(len(kept), 'row')}."
 
     def _ask_value(self, name: str) -> None:
         column = self._document.table.frame[name]

@@ -37,7 +37,11 @@ class DataPage(QWidget):
 
     def _unfold(self) -> None:
         data = self._document.study.data
-        wanted = {self._reading: len(self._origin().tables) > 1, self._keep: data.keep, self._link: data.link}
+        wanted = {
+            self._reading: len(self._origin().tables) > 1,
+            self._keep: data.keep or data.omit_rows,
+            self._link: data.link,
+        }
         for fold in filter(wanted.get, wanted):
             fold.unfold()
 

@@ -63,6 +63,10 @@ class Document(Editor):
         assert self.dataset is not None
         return self.dataset
 
+    @property
+    def column_names(self) -> list[str]:
+        return self.dataset.frame.columns.tolist() if self.dataset else []
+
     def open(self, path: Path) -> None:
         """A data file or a study file."""
         if path.suffix.lower() != ".toml":
@@ -112,7 +116,9 @@ class Document(Editor):
             self.set_refusal(outcome)
         else:
             study = self._request.study
-            if self._request.carried and edits.absent(study, outcome.frame.columns):
+            # Columns from a second file come back when it is linked again.
+            linked = self.dataset.linked.columns if self.dataset and self.dataset.linked else ()
+            if self._request.carried and edits.absent(study, {*outcome.frame.columns, *linked}):
                 data = replace(_reading(study), link=None)
                 study = Study(data=data, report=replace(study.report, notes=""))
             self.study, self.pasted = study, self._request.text
@@ -122,7 +128,7 @@ class Document(Editor):
 
 
 def _reading(study: Study) -> Data:
-    return replace(study.data, missing={}, keep=())
+    return replace(study.data, missing={}, keep=(), omit_rows=())
 
 
 def _declared(dataset: Dataset, study: Study) -> Dataset:

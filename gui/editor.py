@@ -25,6 +25,10 @@ class Editor(QObject):
         """The study that the next patch applies to."""
         return self.study
 
+    @property
+    def column_names(self) -> list[str]:
+        return []
+
     def change(self, patch: Patch) -> None:
         study = self.latest.changed(patch)
         # Without empty entries, a choice that is made and unmade leaves an equal study.

@@ -6,7 +6,9 @@ from logitcheck.analysis.formats import label
 from logitcheck.analysis.study import Model, Study
 from logitcheck.gui.editor import Patch
 
-ROLES = ("outcome", "trials", "weights", "exposure")
+ROLES = ("outcome", "trials", "weights", "exposure", "subject")
+# Columns that a section names without their being in the model.
+_SECTION_COLUMNS = [("cross_validation", "site"), ("cross_validation", "date"), ("subgroups", "column")]
 
 
 def toggled(members: Sequence[str], name: str, wanted: bool) -> list[str]:
@@ -82,6 +84,7 @@ def absent(study: Study, present: Container[str]) -> list[str]:
     names = [getattr(model, role) for role in ROLES]
     names += [*model.predictors, *model.categorical, *model.numeric, *model.reference, *study.columns]
     names += [*data.missing, *(condition.column for condition in data.keep)]
+    names += [getattr(getattr(study, section), key) for section, key in _SECTION_COLUMNS]
     return [name for name in dict.fromkeys(names) if name and name not in present]
 
 
@@ -96,5 +99,8 @@ def forgetting(study: Study, names: Sequence[str]) -> Patch:
     patch["model"]["reference"] = dict.fromkeys(names)
     if model.outcome in names:
         patch["model"]["event"] = None
+    for section, key in _SECTION_COLUMNS:
+        if getattr(getattr(study, section), key) in names:
+            patch.setdefault(section, {})[key] = None
     keep = [condition for condition in study.data.keep if condition.column not in names]
     return patch | {"columns": dict.fromkeys(names), "data": {"missing": dict.fromkeys(names), "keep": keep}}

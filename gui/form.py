@@ -1,200 +1,28 @@
-"""Controls made from declarations. An Option names a key of the Study, whose type chooses the control."""
+"""Rows of controls that stay in step with a study."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Iterable
 from typing import Any
 
 import msgspec
 from msgspec import inspect
-from PySide6.QtCore import QLocale, QSignalBlocker, Qt
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QFormLayout, QWidget
 
 from logitcheck.analysis import formats
-from logitcheck.analysis.study import Study
-from logitcheck.gui.editor import Editor, Patch
-from logitcheck.gui.widgets import Combo, Label, Spin, button, literal, named, stack, tip
-
-Key = tuple[str, ...]
-Choices = dict[Any, str]  # each value with its caption
-
-
-@dataclass(frozen=True)
-class Option:
-    key: str | Key  # "splits.repeats", or a tuple where a column's name is one of the steps
-    label: str
-    help: str = ""
-    choices: Choices | Callable[[], Choices] | None = None
-    hint: str = ""  # shown in an empty box
-    when: Callable[[Study], object] = lambda study: True
-    # For a control that is not simply the value of its key.
-    read: Callable[[Study], Any] | None = None
-    write: Callable[[Study, Any], Patch] | None = None
-    control: "type[Control] | None" = None
-
-    @property
-    def path(self) -> Key:
-        return tuple(self.key.split(".")) if isinstance(self.key, str) else self.key
-
-    def value(self, study: Study) -> Any:
-        if self.read:
-            return self.read(study)
-        found: Any = study
-        for step in self.path:
-            found = found.get(step) if isinstance(found, dict) else getattr(found, step, None)
-        return declared(self.path)[1] if found is None else found
-
-    def patch(self, study: Study, value: Any) -> Patch:
-        if self.write:
-            return self.write(study, value)
-        for step in reversed(self.path):
-            value = {step: value}
-        return value
-
-
-@cache
-def _study_type() -> inspect.Type:
-    return inspect.type_info(Study)
-
-
-def declared(path: Key) -> tuple[Any, Any]:
-    """The type of a key, with its limits, and its default."""
-    kind: Any = _study_type()
-    default = None
-    for step in path:
-        if isinstance(kind, inspect.DictType):
-            kind, default = kind.value_type, None
-        else:
-            field = next(field for field in kind.fields if field.name == step)
-            kind, default = field.type, None if field.default is msgspec.NODEFAULT else field.default
-        if isinstance(kind, inspect.UnionType):
-            kind = next(each for each in kind.types if not isinstance(each, inspect.NoneType))
-    return kind, default
-
-
-class Control:
-    """Joins a widget to an option. `enter` takes what the user gave, and `show` what the study says."""
-
-    widget: QWidget
-
-    def __init__(self, option: Option, enter: Callable[[Any], None]) -> None:
-        self.option, self.enter = option, enter
-        self.kind, self.default = declared(option.path)
-        self.widget = named(self.build(), option.label)
-        self.widget.setToolTip(tip(option.help))
-        self.widget.setAccessibleDescription(option.help)
-
-    def build(self) -> QWidget:
-        raise NotImplementedError
-
-    def show(self, value: Any) -> None:
-        raise NotImplementedError
-
-
-class Tick(Control):
-    widget: QCheckBox
-
-    def build(self) -> QWidget:
-        box = QCheckBox(literal(self.option.label))
-        box.toggled.connect(self.enter)
-        return box
-
-    def show(self, value: Any) -> None:
-        self.widget.setChecked(bool(value))
-
-
-class Press(Control):
-    """A button, for an option that is a deed rather than a value."""
-
-    def build(self) -> QWidget:
-        return button(self.option.label, lambda: self.enter(True))
-
-    def show(self, value: Any) -> None:
-        pass
-
-
-class Choice(Control):
-    widget: Combo
-
-    def build(self) -> QWidget:
-        combo = Combo(self.option.label)
-        combo.picked.connect(self.enter)
-        return combo
-
-    def show(self, value: Any) -> None:
-        choices = self.option.choices or {each: str(each) for each in self.kind.values}
-        self.widget.offer(choices() if callable(choices) else choices, value)
-
-
-class Whole(Control):
-    widget: Spin
-
-    def build(self) -> QWidget:
-        spin = Spin()
-        spin.setRange(self.kind.ge or 0, self.kind.le or 2**31 - 1)
-        spin.valueChanged.connect(self.enter)
-        return spin
-
-    def show(self, value: Any) -> None:
-        if self.widget.value() != value:
-            self.widget.setValue(value)
-
-
-class Words(Control):
-    widget: QLineEdit
-
-    def build(self) -> QWidget:
-        line = QLineEdit(placeholderText=self.option.hint)
-        line.editingFinished.connect(self._finish)
-        return line
-
-    def show(self, value: Any) -> None:
-        if not self.widget.isModified():  # the user is still typing
-            self.widget.setText("" if value is None else formats.label(value))
-
-    def parsed(self, typed: str) -> Any:
-        return typed
-
-    def _finish(self) -> None:
-        if self.widget.isModified():
-            self.widget.setModified(False)
-            typed = self.widget.text().strip()
-            self.enter(self.parsed(typed) if typed else None)
-
-
-class Number(Words):
-    def build(self) -> QWidget:
-        line = super().build()
-        line.setMaximumWidth(130)
-        return line
-
-    def parsed(self, typed: str) -> Any:
-        return number(typed)
-
-
-class Paragraph(Control):
-    widget: QPlainTextEdit
-
-    def build(self) -> QWidget:
-        box = QPlainTextEdit(placeholderText=self.option.hint, tabChangesFocus=True)
-        box.setFixedHeight(84)
-        box.textChanged.connect(lambda: self.enter(box.toPlainText()))
-        return box
-
-    def show(self, value: Any) -> None:
-        if self.widget.toPlainText() != value:
-            self.widget.setPlainText(value)
-
-
-def number(typed: str) -> float | str:
-    """A number with a decimal point or in the user's locale. Anything else comes back as it was typed."""
-    strict = QLocale.c()
-    strict.setNumberOptions(QLocale.NumberOption.RejectGroupSeparator)
-    for locale in (strict, QLocale()):
-        value, valid = locale.toDouble(typed.replace("−", "-"))
-        if valid and abs(value) < float("inf"):
-            return value
-    return typed
+from logitcheck.gui.controls import (
+    Choice,
+    Control,
+    Number,
+    Option,
+    Press,
+    Several,
+    Tick,
+    Whole,
+    Words,
+    declared,
+)
+from logitcheck.gui.editor import Editor
+from logitcheck.gui.widgets import Label, literal, stack, tip
 
 
 def _control_for(option: Option) -> type[Control]:
@@ -207,19 +35,25 @@ def _control_for(option: Option) -> type[Control]:
         inspect.BoolType: Tick,
         inspect.IntType: Whole,
         inspect.FloatType: Number,
+        inspect.VarTupleType: Several,
     }
     return by_type.get(type(kind), Words)
 
 
-def _limits(kind: Any) -> str:
+def _wanted(kind: Any) -> str:
+    """What a box of this type takes, such as "a number above 0 and below 1"."""
+    several = isinstance(kind, inspect.VarTupleType)
+    most = f"up to {kind.max_length} " if several and kind.max_length else ""
+    each = kind.item_type if several else kind
     words = {"ge": "at least", "gt": "above", "le": "at most", "lt": "below"}
-    bounds = {word: getattr(kind, name, None) for name, word in words.items()}
+    bounds = {word: getattr(each, name, None) for name, word in words.items()}
     said = [
         "above 0" if 0 < bound < 1e-9 else f"{word} {formats.label(bound)}"
         for word, bound in bounds.items()
         if bound is not None and bound < 1e9  # the rest only guard the arithmetic
     ]
-    return f" that is {formats.listed(said)}" if said else ""
+    noun = "whole number" if isinstance(each, inspect.IntType) else "number"
+    return f"{f'{most}{noun}s' if several else f'a {noun}'} {formats.listed(said)}".strip()
 
 
 class Form(QWidget):
@@ -246,7 +80,7 @@ class Form(QWidget):
                     control.show(control.option.value(study))
 
     def _add(self, option: Option, label_width: int) -> Control:
-        control = _control_for(option)(option, lambda value: self._enter(option, value))
+        control = _control_for(option)(option, self._editor, lambda value: self._enter(option, value))
         if isinstance(control, Tick):
             self._rows.addRow(control.widget)
         elif isinstance(control, Press):
@@ -266,5 +100,5 @@ class Form(QWidget):
             self._editor.change(option.patch(self._editor.latest, value))
         except msgspec.ValidationError:
             self.redraw()
-            limits = _limits(declared(option.path)[0])
-            self._complaint.say(f"“{option.label}” needs a number{limits}, so it was left as it was.")
+            wanted = _wanted(declared(option.path)[0])
+            self._complaint.say(f"“{option.label}” needs {wanted}, so it was left as it was.")

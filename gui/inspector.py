@@ -1,19 +1,17 @@
 """One column: what it holds, and how the study names, reads and transforms it."""
 
-import csv
-from typing import Any
-
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from logitcheck.analysis.formats import counted, label
+from logitcheck.analysis.formats import counted
 from logitcheck.analysis.model.recode import as_number
 from logitcheck.analysis.study import Study
 from logitcheck.gui import edits
 from logitcheck.gui.columns import Columns, treatment
+from logitcheck.gui.controls import Choices, Option, Tick, declared
 from logitcheck.gui.document import Document
 from logitcheck.gui.editor import Patch
-from logitcheck.gui.form import Choices, Form, Option, Tick, Words, declared
+from logitcheck.gui.form import Form
 from logitcheck.gui.histogram import Histogram
 from logitcheck.gui.levels import Levels
 from logitcheck.gui.widgets import Holder, Label, button, card, row, stack
@@ -164,18 +162,5 @@ class Inspector(QWidget):
                 "Missing codes",
                 "Values that mean “not known”, with commas between them.",
                 hint="Such as 999, -99",
-                control=_Codes,
             ),
         ]
-
-
-class _Codes(Words):
-    """Several values in one box. One that holds a comma goes in quotes."""
-
-    def parsed(self, typed: str) -> list[str] | None:
-        codes = next(csv.reader([typed], skipinitialspace=True))
-        return [code.strip() for code in codes if code.strip()] or None
-
-    def show(self, value: Any) -> None:
-        codes = [label(code) for code in value or ()]
-        super().show(", ".join(f'"{code}"' if "," in code else code for code in codes))

@@ -5,10 +5,11 @@ from pathlib import Path
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from logitcheck.gui import dialogs
-from logitcheck.gui.form import Control, Option, Paragraph
+from logitcheck.gui.controls import AnyColumn, Control, Option, Paragraph
 from logitcheck.gui.widgets import Label, button, row
 
 SECTION_OPTIONS = [
+    Option("sample_size.cox_snell", "Expected R²", "Cox–Snell R² from earlier studies.", hint="Automatic"),
     Option(
         "coefficients.intervals",
         "Intervals",
@@ -26,6 +27,14 @@ SECTION_OPTIONS = [
     Option("splits.repeats", "Repeats", "How many times the rows are split and the model refitted."),
     Option("splits.fitting_share", "Fitting share", "The share of rows used to fit; the rest validate."),
     Option("splits.hosmer_lemeshow", "Add the Hosmer–Lemeshow test of both parts"),
+    Option("bootstrap.repeats", "Draws", "How many samples are drawn and the model refitted."),
+    Option("cross_validation.folds", "Folds"),
+    Option("cross_validation.repeats", "Rounds", "How many times the rows are dealt into folds."),
+    Option("cross_validation.site", "Site", "Each of its levels is left out in turn.", control=AnyColumn),
+    Option("cross_validation.date", "Date", "Earlier rows fit, and later rows test.", control=AnyColumn),
+    Option("cross_validation.earlier_share", "Earlier share", when=lambda study: study.cross_validation.date),
+    Option("decision.thresholds", "Thresholds", "The risks at which you would act.", hint="Such as 0.1, 0.2"),
+    Option("subgroups.column", "Subgroups by", control=AnyColumn),
 ]
 
 SEED = Option("seed", "Seed", "Where the random draws start. The same seed gives the same numbers.")

@@ -7,9 +7,10 @@ from logitcheck.analysis.study import Study
 from logitcheck.gui import edits
 from logitcheck.gui.column_list import DropZone
 from logitcheck.gui.columns import Columns
+from logitcheck.gui.controls import Choices, Option, Press
 from logitcheck.gui.document import Document
 from logitcheck.gui.editor import Patch
-from logitcheck.gui.form import Choices, Form, Option, Press
+from logitcheck.gui.form import Form
 from logitcheck.gui.widgets import Fold, card
 
 _FAMILIES = {"logistic": "Yes or no (logistic model)", "poisson": "A count or rate (Poisson model)"}
@@ -80,9 +81,12 @@ def outcome_card(document: Document, columns: Columns) -> QWidget:
     grouped = [
         role("trials", "Out of (trials)", "The outcome counts events among this many cases.", "logistic"),
         role("weights", "Frequency", "The number of identical cases that each row stands for."),
+        role(
+            "subject", "Subject ID", "Where one person has several rows, the column that ties them together."
+        ),
     ]
-    fold = Fold("Each row stands for several cases", Form(document, grouped))
-    if document.study.model.trials or document.study.model.weights:
+    fold = Fold("Grouped or repeated rows", Form(document, grouped))
+    if any(option.value(document.study) for option in grouped):
         fold.unfold()
     made = card("What to predict", Form(document, main), fold)
     DropZone(made, lambda names: document.change(edits.with_role(document.study.model, "outcome", names[0])))

@@ -9,9 +9,10 @@ from logitcheck.analysis.study import Study
 from logitcheck.gui import dialogs, edits
 from logitcheck.gui.column_list import ColumnList, DropZone
 from logitcheck.gui.columns import Columns
+from logitcheck.gui.controls import Option, declared
 from logitcheck.gui.document import Document
 from logitcheck.gui.editor import Patch
-from logitcheck.gui.form import Form, Option, declared
+from logitcheck.gui.form import Form
 from logitcheck.gui.widgets import Fold, Holder, Label, button, line, panel, removable, row, stack
 
 _VISIBLE_ROWS = 8

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtWidgets import QWidget
 
+from logitcheck.gui.controls import Choices, Option
 from logitcheck.gui.document import Document, Refusal
 from logitcheck.gui.editor import Editor
 from logitcheck.gui.findings import refusal_view
-from logitcheck.gui.form import Choices, Form, Option
+from logitcheck.gui.form import Form
 from logitcheck.gui.widgets import Fold, Holder, Item, Label, button, row
 
 if TYPE_CHECKING:

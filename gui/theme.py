@@ -113,8 +113,10 @@ def _style_sheet(t: Theme, points: float) -> str:
     QPushButton[role="step"]:checked {{ color: {t.accent}; border-bottom-color: {t.accent}; }}
     QTableView, QTreeView, QListWidget {{ border: 1px solid {t.line}; gridline-color: {t.window};
         selection-background-color: {t.tint}; selection-color: {t.ink}; }}
-    QTreeView::item, QListWidget::item {{ padding: 3px 2px; }}
-    QTreeView::item:selected, QListWidget::item:selected {{ background: {t.tint}; color: {t.ink}; }}
+    QTreeView::item, QListView::item {{ padding: 3px 2px; }}
+    QTreeView::item:selected, QListView::item:selected {{ background: {t.tint}; color: {t.ink}; }}
+    QTreeView {{ outline: none; }}
+    QTreeView::item:focus {{ color: {t.accent}; }}
     QListWidget[role="contents"] {{ background: transparent; border: none; outline: none; }}
     QListWidget[role="contents"]::item {{ padding: 8px; border-radius: 6px; }}
     QListWidget[role="contents"]::item:selected {{ background: {t.accent}; color: {t.paper}; }}

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QAction, QWheelEvent
+from PySide6.QtGui import QAction, QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSpinBox,
+    QStyledItemDelegate,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -117,6 +118,7 @@ class Combo(QComboBox):
         named(self, name).setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(8)
+        self.setItemDelegate(QStyledItemDelegate(self))  # the default one ignores the style sheet
         self.setMaxVisibleItems(18)
         self.setPlaceholderText("Choose…")
         self.currentIndexChanged.connect(lambda: self.picked.emit(self.value))
@@ -134,6 +136,16 @@ class Combo(QComboBox):
                 self.clear()
                 self.addItems(list(choices.values()))
             self.setCurrentIndex(list(choices).index(value) if value in choices else -1)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Keys open the list. Stepping through it closed would make, and act on, every choice on the way."""
+        typed = event.text().strip() if event.text().isprintable() else ""
+        if typed or Qt.Key.Key_Home <= event.key() <= Qt.Key.Key_PageDown:
+            self.showPopup()
+            if typed:
+                self.view().keyboardSearch(typed)
+        else:
+            super().keyPressEvent(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()

@@ -47,6 +47,7 @@ class Window(QMainWindow):
         self.runner.started.connect(partial(self.steps.go, "Results"))
         self.runner.started.connect(status.redraw)
         self.exporter.written.connect(status.announce)
+        self.steps.setFocus()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()[:1]))

@@ -122,6 +122,9 @@ def test_conditions_keep_rows(user, cohort):
     assert f"of {((cohort.age >= 50) & (cohort.stage != 'middle')).sum()} rows" in user.text
     user.click("Remove age ≥ 50")
     assert user.study.data.keep == (Condition(column="stage", rule="is", value=("early", "late")),)
+    kept = cohort.index[cohort.stage != "middle"]
+    user.type("Leave out rows", f"{kept[0] + 2}, {kept[1] + 2}")
+    assert f"of {len(kept) - 2} rows" in user.find("Status").text()
 
 
 def begin_link(user, frame):

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QApplication, QTableView
 from sklearn.metrics import roc_auc_score
 
 from logitcheck.analysis.data.examples import EXAMPLES
-from logitcheck.analysis.sections.catalogue import SECTIONS
+from logitcheck.analysis.sections.catalogue import chosen
 from logitcheck.gui.window import Window
 
 
@@ -24,9 +24,10 @@ def test_a_csv_file_becomes_a_pdf_with_the_right_numbers(user, cohort):
     assert f"Predicting ill = Yes: {(cohort.ill == 'Yes').sum()} of 400 rows, 2 parameters" in user.text
     user.click("Run")
     contents = user.find("Sections")
-    assert contents.count() == len(SECTIONS) + 2
+    assert contents.count() == len(chosen(user.study)) + 2
     assert contents.currentItem().text().startswith(user.window.runner.results.summary.title)
     for section in user.window.runner.results.parts:
+        assert "section_failed" not in [finding.kind for finding in section.findings]
         user.read(section.title)
         tables = [block for block in section.blocks if type(block).__name__ == "Table"]
         assert all(user.all(table.title, QTableView) for table in tables)
@@ -56,7 +57,7 @@ def test_a_poisson_model_with_exposure(user, cohort):
 def test_events_out_of_trials_count_subjects(user):
     doses = pd.DataFrame({"dose": [1, 2, 3, 4, 5], "dead": [2, 5, 9, 14, 18], "n": [20, 21, 19, 20, 22]})
     user.map(doses, "dead", ["dose"])
-    user.click("Each row stands for several cases")
+    user.click("Grouped or repeated rows")
     user.choose("Out of (trials)", "n")
     user.run()
     shares = np.column_stack([doses.dead, doses.n - doses.dead])

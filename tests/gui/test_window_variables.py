@@ -71,7 +71,7 @@ def test_a_number_is_named_scaled_and_bent_and_then_restored(user, cohort):
     user.click("Use its logarithm")
     user.choose("Shape", "Curve (spline, 4 knots)")
     user.type("Effect per", "-1")
-    assert "needs a number that is above 0" in user.text
+    assert "needs a number above 0" in user.text
     assert user.study.recoding("age") == Recoding(label="Age at entry", unit="years", per=10, log=True)
     assert user.study.model.splines == {"age": 4}
     user.click("Undo the changes to this column")
@@ -79,7 +79,9 @@ def test_a_number_is_named_scaled_and_bent_and_then_restored(user, cohort):
 
 
 def test_codes_become_ordered_categories_with_a_reference(user, cohort):
-    user.map(cohort, predictors=["region"])
+    user.map(cohort, predictors=[])
+    user.select("Columns", "stage")
+    user.tick("region")  # which also brings up its details
     user.choose("Treat as", "Categories")
     assert "2 parameters" in user.text
     user.choose("Reference", "2")
@@ -141,12 +143,15 @@ def test_the_remedy_of_a_check_is_one_click(user, cohort):
     assert user.find("Predictors").names == ["age"]
 
 
-def test_the_wheel_changes_no_choice(user, cohort):
+def test_the_wheel_and_the_arrow_keys_change_no_choice_in_passing(user, cohort):
     user.map(cohort)
     down = QPoint(0, -120)
     turn = QWheelEvent(QPointF(5, 5), QPointF(5, 5), down, down, *PLAIN, Qt.ScrollPhase.NoScrollPhase, False)
     QApplication.sendEvent(user.find("Outcome"), turn)
+    user.qtbot.keyClick(user.find("Outcome"), Qt.Key.Key_Down)
     assert user.study.model.outcome == "ill"
+    assert user.find("Outcome").view().isVisible()
+    user.find("Outcome").hidePopup()
 
 
 def test_names_stay_text(user, cohort):
@@ -172,7 +177,10 @@ def test_every_box_has_an_accessible_name(user, cohort):
 def test_every_option_of_a_section_or_the_report_has_a_control():
     groups = [field for field in inspect.type_info(Study).fields if field.name in [*SECTIONS, "report"]]
     keys = {
-        f"{group.name}.{each.name}" for group in groups if group.name != "data" for each in group.type.fields
+        f"{group.name}.{each.name}"
+        for group in groups
+        if group.name not in ("data", "external")
+        for each in group.type.fields
     }
     assert keys <= {option.key for option in SECTION_OPTIONS + REPORT_OPTIONS}
 
@@ -185,3 +193,16 @@ def test_run_options_take_their_limits_from_the_study(user):
     assert "at least 0.1 and at most 0.95" in user.text
     user.type("Fitting share", "0.8")
     assert user.study.splits.fitting_share == 0.8
+
+
+def test_options_that_take_a_column_or_several_numbers(user, cohort):
+    user.map(cohort)
+    user.go("Run")
+    user.click("Options of Subgroups")
+    user.choose("Subgroups by", "stage")
+    assert user.find("Subgroups", QAbstractButton).isChecked()
+    user.click("Options of Usefulness")
+    user.type("Thresholds", "10, 20")
+    assert "numbers above 0 and below 1" in user.text
+    user.type("Thresholds", "0.1, 0.2")
+    assert (user.study.subgroups.column, user.study.decision.thresholds) == ("stage", (0.1, 0.2))
