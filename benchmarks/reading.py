@@ -34,7 +34,7 @@ def write(path: str, rows: int) -> None:
 
 
 def watch(path: str, cancel_after: float = float("inf")) -> tuple[float, float]:
-    """The seconds that a load takes, and the longest that it holds up another thread, such as the window's."""
+    """The seconds that a load takes, and the longest that it holds up another thread."""
     job = Job()
 
     def work() -> None:
@@ -62,9 +62,8 @@ def main(rows: int) -> None:
         moments = seconds * np.arange(0.1, 0.9, 0.1)
         delay = max(watch(str(path), moment)[0] - moment for moment in moments)
         print(f"{rows:,} rows × 20 columns, {path.stat().st_size / 1e6:.0f} MB")
-        print(
-            f"load {seconds:.2f} s, peak {peak / 1e9:.2f} GB, longest stall {stall:.2f} s, Cancel {delay:.2f} s"
-        )
+        print(f"load {seconds:.2f} s, peak {peak / 1e9:.2f} GB")
+        print(f"longest stall {stall:.2f} s, slowest Cancel {delay:.2f} s")
 
 
 if __name__ == "__main__":

@@ -109,7 +109,8 @@ class Interpreter:
 
     def _cells(self, texts: pa.Array, codes: np.ndarray, which: np.ndarray) -> str:
         rows = self.rows[which[codes]]
-        return f"{counted(len(rows), 'cell')}: {quoted(sorted(set(texts.filter(which).to_pylist())))} ({rows_named(rows)})"
+        values = sorted(set(texts.filter(which).to_pylist()))
+        return f"{counted(len(rows), 'cell')}: {quoted(values)} ({rows_named(rows)})"
 
     def _note(self, kind: str, verdict: Verdict, text: str, step: str, remedy: Remedy | None = None) -> None:
         self.notices.append(notice(kind, verdict, f"“{self.name}” {text}", step, self.name, remedy=remedy))
@@ -159,10 +160,11 @@ class Interpreter:
                 Remedy(f"Use a decimal {_MARKS[other]}", {"data": {"decimal": other}}),
             )
         if numbers.foreign.any():
-            text = f"has numbers with a decimal {_MARKS[other]}, unlike the file as a whole. {example(numbers.foreign)}."
+            text = f"has numbers with a decimal {_MARKS[other]}, unlike the rest. {example(numbers.foreign)}."
             self._note("mixed_decimal_marks", "note", text, "If that is wrong, correct them in the file.")
         if numbers.unit:
-            text = f"is read without its {numbers.unit} sign: {example(matches(texts, f'[{numbers.unit}]') & ~np.isnan(numbers.values))}."
+            signed = matches(texts, f"[{numbers.unit}]") & ~np.isnan(numbers.values)
+            text = f"is read without its {numbers.unit} sign: {example(signed)}."
             self._note("unit_removed", "note", text, "Give the column a unit, so that the report shows it.")
 
 

@@ -58,7 +58,7 @@ def distinct_names(names: Sequence[str]) -> tuple[list[str], list[Notice]]:
         new = name
         if not name or name in seen:
             new = unused_name(name or f"Column {position}", taken)
-            changes[new] = f"{f'another “{name}”' if name else 'a column with no name'} is now “{new}”"
+            changes[new] = f"another “{name}” is now “{new}”" if name else f"one without is “{new}”"
         seen.add(name)
         taken.add(new)
         result.append(new)
@@ -84,14 +84,13 @@ def _as_text(values: pa.ChunkedArray) -> pa.ChunkedArray:
 
 
 def _finite(numbers: np.ndarray, cells: Interpreter) -> np.ndarray:
-    infinite = np.isinf(numbers)
-    if not infinite.any():
-        return numbers
-    rows = cells.rows[infinite]
-    text = f"“{cells.name}” has {counted(len(rows), 'infinite value')}, read as missing ({rows_named(rows)})."
-    step = "Infinity often comes from dividing by zero. Check how the column was worked out."
-    cells.notices.append(notice("not_finite", "concern", text, step, cells.name))
-    return np.where(infinite, np.nan, numbers)
+    """Every kind of NaN, such as the one R uses for NA, becomes the ordinary one."""
+    if len(rows := cells.rows[np.isinf(numbers)]):
+        found = counted(len(rows), "infinite value")
+        text = f"“{cells.name}” has {found}, read as missing ({rows_named(rows)})."
+        step = "Infinity often comes from dividing by zero. Check how the column was worked out."
+        cells.notices.append(notice("not_finite", "concern", text, step, cells.name))
+    return np.where(np.isfinite(numbers), numbers, np.nan)
 
 
 def _labelled(stored: Stored, numbers: np.ndarray, cells: Interpreter) -> Typed:

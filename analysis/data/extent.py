@@ -3,8 +3,10 @@
 import posixpath
 import re
 import zipfile
+from collections.abc import Iterator
 from dataclasses import dataclass
 from xml.etree import ElementTree
+from xml.parsers import expat
 
 from logitcheck.analysis.data import limits
 from logitcheck.analysis.errors import InputError
@@ -16,19 +18,19 @@ _CHUNK = 1 << 20
 _SPARSE_AREA, _SPARSE_SHARE = 5_000_000, 0.01
 
 
-@dataclass(frozen=True)
+@dataclass
 class Extent:
-    rows: int
-    columns: int
-    cells: int  # those that are filled
+    rows: int = 0
+    columns: int = 0
+    cells: int = 0  # those that are filled
 
     @property
     def size(self) -> int:
         """For choosing a sheet. One column is more likely notes than data."""
         return min(self.cells, 1) if self.columns == 1 else self.cells
 
-    def check(self, name: str) -> None:
-        area = self.rows * self.columns
+    def check(self, sheet: str, file: str) -> None:
+        name, area = f"The sheet “{sheet}” of {file}", self.rows * self.columns
         if (area > _SPARSE_AREA or self.columns > limits.COLUMNS) and self.cells < _SPARSE_SHARE * area:
             raise InputError(
                 f"{name} reaches to row {self.rows:,} and column {_letters(self.columns)}, but is nearly all "
@@ -59,17 +61,48 @@ def xlsx_extent(archive: zipfile.ZipFile, part: str, job: Job) -> Extent:
     letters: set[bytes] = set()
     rows = cells = 0
     rest = b""
+    for chunk in _chunks(archive, part, job):
+        text = rest + chunk
+        cells += len(_CELL_END.findall(chunk))
+        if found := _FILLED_CELL.findall(text):
+            columns, numbers = zip(*found, strict=True)
+            letters.update(columns)
+            rows = max(rows, *map(int, set(numbers)))
+        rest = text[-500:]  # a cell may straddle two chunks
+    return Extent(rows, max(map(_number, letters), default=0), cells)
+
+
+def ods_extents(archive: zipfile.ZipFile, job: Job) -> dict[str, Extent]:
+    """For every sheet. The format has no cell addresses, only counts of repeated rows and cells."""
+    extents: dict[str, Extent] = {}
+    extent, row, repeats, column = Extent(), 0, 1, 0
+
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        nonlocal extent, row, repeats, column
+        if tag.endswith("table-cell"):
+            across = int(attributes.get("table:number-columns-repeated", 1))
+            column += across
+            if "office:value-type" in attributes:
+                extent.rows, extent.columns = row, max(extent.columns, column)
+                extent.cells += across * repeats
+        elif tag == "table:table-row":
+            repeats = int(attributes.get("table:number-rows-repeated", 1))
+            row, column = row + repeats, 0
+        elif tag == "table:table":
+            extent, row = extents.setdefault(attributes["table:name"], Extent()), 0
+
+    parser = expat.ParserCreate()
+    parser.StartElementHandler = start
+    for chunk in _chunks(archive, "content.xml", job):
+        parser.Parse(chunk)
+    return extents
+
+
+def _chunks(archive: zipfile.ZipFile, part: str, job: Job) -> Iterator[bytes]:
     with archive.open(part) as stream:
         while chunk := stream.read(_CHUNK):
-            job.progress(0.2 * stream.tell() / archive.getinfo(part).file_size)
-            text = rest + chunk
-            cells += len(_CELL_END.findall(chunk))
-            if found := _FILLED_CELL.findall(text):
-                columns, numbers = zip(*found, strict=True)
-                letters.update(columns)
-                rows = max(rows, *map(int, set(numbers)))
-            rest = text[-500:]  # a cell may straddle two chunks
-    return Extent(rows, max(map(_number, letters), default=0), cells)
+            job.check()
+            yield chunk
 
 
 def _number(letters: bytes) -> int:

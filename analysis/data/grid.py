@@ -97,6 +97,7 @@ class GridReader(Reader):
         grid = grid.without(summaries)
         if not len(grid.rows):
             raise self.no_rows()
+        self.notices += totals.fresh_starts(grid.columns, grid.rows)
         nothing = pa.repeat("", len(grid.rows))
         columns = zip_longest(self.aligned(names, grid), grid.columns, fillvalue=nothing)
         return [Stored(name, cells) for name, cells in columns if name or is_filled(cells).any()], grid.rows
@@ -127,7 +128,7 @@ class GridReader(Reader):
                 notice(
                     "no_header",
                     "concern",
-                    "No row looks like column names, so every row is read as data and the columns are numbered.",
+                    "No row looks like column names, so every row is read as data.",
                     "Choose the header row, or add a row of names to the file.",
                     remedy=Remedy(f"Use row {first} as the names", {"data": {"header_row": first}}),
                 )
@@ -136,7 +137,8 @@ class GridReader(Reader):
             text = f"The column names are taken from row {header_row}. The rows above it are left out."
             self.notices.append(notice("rows_above_header", "note", text, "Check that they hold no data."))
         if units:
-            text = f"Units or descriptions below the column names are left out ({rows_named([at + 1 for at in units])})."
+            where = rows_named([position + 1 for position in units])
+            text = f"Units or descriptions below the column names are left out ({where})."
             self.notices.append(notice("units_row", "note", text, "Check that no data are among them."))
 
 

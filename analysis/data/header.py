@@ -51,11 +51,13 @@ class Head:
                 return first
             if not any(is_wide[:start]):
                 return None if self._is_record(first) else first
+        # Comment lines are passed over, though the row next to the data may begin with "# of visits".
+        candidates = [at for at in candidates[:-1] if not self.rows[at][0].startswith("#")] + candidates[-1:]
         best = max(candidates, key=lambda at: (self._names(at), len(self._filled[at])))
         # Repeated names count once, which must not hand the place to the units below them.
         above = self._filled.get(best - 1, {})
         is_units = len(above) >= len(self._filled[best]) and 2 * self._names(best - 1) > self._names(best)
-        return best - 1 if is_units else best
+        return best - 1 if is_units and best - 1 in candidates else best
 
     def unit_rows(self, header: int) -> list[int]:
         """Rows just below the header that have words where numbers belong, and nothing that data have."""

@@ -33,12 +33,13 @@ def link(first: Dataset, second: Dataset, key: str, linked_key: str) -> Dataset:
             text = f"One file stores the key as a number, so keys such as {example} count as the same."
             notices.append(notice("keys_as_numbers", "note", text, "Check that they are the same subject."))
         else:
-            hint = f" Keys such as {example} count as different. If they are the same, write them alike in both files."
+            hint = f" Keys such as {example} differ. If they are one subject, write them alike in both files."
     matched = pd.Series(positions >= 0, first.frame.index)
     if not matched.any():
+        advice = hint or " Choose the columns that identify a subject in both files."
         raise InputError(
-            f"No value of “{key}” in {first.origin.name} ({_examples(left)}) is found in “{linked_key}” of "
-            f"{second.origin.name} ({_examples(right)}).{hint or ' Choose the columns that identify a subject in both files.'}",
+            f"No value of “{key}” in {first.origin.name} ({_examples(left)}) is found in "
+            f"“{linked_key}” of {second.origin.name} ({_examples(right)}).{advice}",
             "no_match",
         )
     names = _new_names(first, second, linked_key)
@@ -87,8 +88,9 @@ def _refuse_duplicates(keys: pd.Series, second: Dataset, name: str) -> None:
             for key in repeated.unique()[:3]
         )
         raise InputError(
-            f"“{name}” in {second.origin.name} has {counted(repeated.nunique(), 'key')} on more than one row, such "
-            f"as {examples}, so it is unclear which row to use. Keep one row for each key, or choose another key.",
+            f"“{name}” in {second.origin.name} has {counted(repeated.nunique(), 'key')} on more than one "
+            f"row, such as {examples}, so it is unclear which row to use. "
+            "Keep one row for each key, or choose another key.",
             "duplicate_keys",
         )
 

@@ -35,7 +35,7 @@ def offering_missing(plain: Notice, values: Collection[str], declared: Sequence[
 
 
 def unusable_columns(names: Sequence[str]) -> list[Notice]:
-    text = f"Columns that hold something other than one number, text or date a row are left out: {quoted(names)}."
+    text = f"Columns that do not hold one number, text or date in each row are left out: {quoted(names)}."
     step = "To use one, split it into plain columns in the program that made the file."
     return [notice("unusable_columns", "note", text, step)] if names else []
 

@@ -45,7 +45,7 @@ def plain_numbers(cells: pa.ChunkedArray, decimal: str) -> np.ndarray | None:
 
 
 def parse(texts: pa.Array, decimal: str) -> Numerals:
-    """Each text is read in the only way it can be. For 1,234 the others decide, and failing them `decimal`."""
+    """Most texts can be read one way only. For 1,234 the others decide, and failing them `decimal`."""
     texts, unit = _without_unit(_normalised(texts))
     readings = {mark: _read_with(texts, mark) for mark in OTHER_MARK}
     only = {mark: np.isnan(readings[other]) & ~np.isnan(readings[mark]) for mark, other in OTHER_MARK.items()}

@@ -11,6 +11,7 @@ import pyreadstat
 from logitcheck.analysis.data import dates, limits
 from logitcheck.analysis.data.missing import without_declared
 from logitcheck.analysis.data.reader import Reader, Stored
+from logitcheck.analysis.data.spss_labels import check_labels
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.job import Job
 
@@ -45,12 +46,16 @@ class _PackageReader(Reader):
 
     def read(self) -> tuple[list[Stored], np.ndarray]:
         with self.parsing(self.what):
+            self.check(self.source.content)
             _, about = self._call(self.job.part(0, 0), metadataonly=True)
             limits.check_shape(self.source.name, about.number_rows or 0, about.number_columns)
             # Dates are converted here, because one that is out of range makes the library refuse the file.
             values, about = self._call(self.job.part(0, 0.8), disable_datetime_conversion=True)
             columns = [self._column(name, values.pop(name), about) for name in list(values)]
         return columns, 1 + np.arange(len(columns[0].values) if columns else 0)
+
+    def check(self, content: bytes) -> None:
+        """Refuse the faults that the library does not notice."""
 
     def _call(self, job: Job, **arguments: bool) -> tuple[dict[str, list[Any]], Any]:
         stream = _Watched(self.source.content, job)
@@ -65,11 +70,7 @@ class _PackageReader(Reader):
         except (pyreadstat.ReadstatError, UnicodeError) as error:
             if not re.search("encoding|character set|decode", str(error)):
                 raise
-            raise InputError(
-                f"The text in {self.source.name} is not in the expected encoding. Choose the encoding of its "
-                "language, or save the file again as Unicode.",
-                "wrong_encoding",
-            ) from None
+            raise self.wrong_encoding() from None
 
     def _column(self, name: str, cells: list[Any], about: Any) -> Stored:
         self.job.check()
@@ -83,7 +84,7 @@ class _PackageReader(Reader):
         calendar = next((each[1:] for each in self.calendars if re.match(each[0], form)), None)
         if calendar and not is_text:
             values = dates.from_count(values.to_numpy(zero_copy_only=False), *calendar)
-        return Stored(name, values, about.column_names_to_labels.get(name) or "", value_labels)
+        return Stored(name or "", values, about.column_names_to_labels.get(name) or "", value_labels)
 
 
 class SpssReader(_PackageReader):
@@ -91,6 +92,9 @@ class SpssReader(_PackageReader):
     function = "read_sav"
     arguments = (("user_missing", True),)  # so that the codes can be counted before they go
     calendars = ((r"[AEJS]?DATE|YMDHMS|[QM]O?YR|WKYR", 1, "1582-10-14"), (r"[DM]?TIME", 1, _TIME_EPOCH))
+
+    def check(self, content: bytes) -> None:
+        check_labels(content)
 
 
 class StataReader(_PackageReader):
@@ -118,13 +122,12 @@ class TransportReader(SasReader):
     what = "a SAS transport file"
     function = "read_xport"
 
-    def read(self) -> tuple[list[Stored], np.ndarray]:
+    def check(self, content: bytes) -> None:
         # The format counts no rows, so the library would take a cut file, or a second table, for data.
-        if len(self.source.content) % 80:
+        if len(content) % 80:
             raise self.damaged(self.what)
-        if self.source.content.count(b"HEADER RECORD*******MEMB") > 1:
+        if content.count(b"HEADER RECORD*******MEMB") > 1:
             raise InputError(
-                f"{self.source.name} holds several data sets. Export the one that you need to a file of its own.",
+                f"{self.source.name} holds several data sets. Export the one that you need by itself.",
                 "several_tables",
             )
-        return super().read()

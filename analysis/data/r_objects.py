@@ -12,8 +12,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from rdata.conversion import convert_char
-from rdata.parser import RObject, RObjectType, parse_data
+from rdata.parser import CharFlags, RObject, RObjectType, parse_data
 
 from logitcheck.analysis.data import dates, limits
 from logitcheck.analysis.data.missing import without_declared
@@ -23,6 +22,7 @@ from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.formats import label
 
 _PACKINGS: dict[bytes, Any] = {b"\x1f\x8b": gzip, b"BZ": bz2, b"\xfd7": lzma}
+_MARKED_ENCODINGS = {CharFlags.UTF8: "utf-8", CharFlags.LATIN1: "cp1252"}
 _SECONDS = {"Date": 86_400, "POSIXct": 1, "hms": 1}
 _MISSING_INTEGER64 = np.iinfo(np.int64).min
 
@@ -42,7 +42,7 @@ class RReader(Reader):
                 frames = {name: member for name, member in members if self._is_frame(member)}
                 if not frames:
                     raise InputError(
-                        f"{self.source.name} holds no data frame. In R, save the data frame by itself with saveRDS().",
+                        f"{self.source.name} holds no data frame. In R, save the table with saveRDS().",
                         "unreadable_r_object",
                     )
                 self.tables = tuple(frames)
@@ -65,8 +65,8 @@ class RReader(Reader):
 
     def damaged(self, what: str) -> InputError:
         return InputError(
-            f"{self.source.name} could not be read as {what}. It may be damaged, or hold an object that only R "
-            "can open. In R, save the data frame by itself with saveRDS(), or export it with write.csv().",
+            f"{self.source.name} could not be read as {what}. It may be damaged, or hold an object that "
+            "only R can open, such as a fitted model. In R, save the data frame by itself with saveRDS().",
             "unreadable_r_object",
         )
 
@@ -117,23 +117,17 @@ class RReader(Reader):
 
     def _array(self, vector: RObject) -> pa.Array | None:
         if vector.info.type == RObjectType.STR:
-            return self._texts(vector.value)
+            return pa.array(list(map(self._text, vector.value)), pa.string())
         if vector.info.type in (RObjectType.REAL, RObjectType.INT, RObjectType.LGL):
             return pa.array(vector.value)
         return None
 
-    def _texts(self, chars: list[RObject]) -> pa.Array:
-        texts = [
-            convert_char(char, default_encoding=self.encoding, force_default_encoding=False) for char in chars
-        ]
-        # The library hands back bytes where they do not fit the encoding.
-        if any(isinstance(text, bytes) for text in texts):
-            raise InputError(
-                f"The text in {self.source.name} is not in the expected encoding. In R, convert it with enc2utf8() "
-                "and save it again.",
-                "wrong_encoding",
-            )
-        return pa.array(texts, pa.string())
+    def _text(self, char: RObject) -> str | None:
+        marked = next((name for flag, name in _MARKED_ENCODINGS.items() if char.info.gp & flag), None)
+        try:
+            return None if char.value is None else char.value.decode(marked or self.encoding)
+        except (LookupError, UnicodeError):
+            raise self.wrong_encoding() from None
 
     def _attribute(self, owner: RObject, name: str) -> list[Any]:
         found = dict(self._pairs(owner.attributes)).get(name)
@@ -144,7 +138,7 @@ class RReader(Reader):
         """The entries of a linked list, such as a workspace or a set of attributes."""
         while node is not None and node.info.type == RObjectType.LIST and node.tag is not None:
             symbol = node.tag.referenced_object or node.tag
-            yield self._texts([symbol.value])[0].as_py(), node.value[0]
+            yield self._text(symbol.value) or "", node.value[0]
             node = node.value[1]
 
     def _members(self, group: RObject) -> Iterator[tuple[str, RObject]]:

@@ -110,6 +110,13 @@ class Reader(ABC):
             "unreadable_file",
         )
 
+    def wrong_encoding(self) -> InputError:
+        return InputError(
+            f"The text in {self.source.name} cannot be read in {self.given.encoding or 'this encoding'}. "
+            "Choose another encoding, or save the file again as Unicode (UTF-8).",
+            "wrong_encoding",
+        )
+
     def no_rows(self) -> InputError:
         where = f"“{self.options.table}” in " if self.options.table else ""
         advice = "Choose another table or file" if len(self.tables) > 1 else "Choose another file"

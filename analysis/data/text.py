@@ -5,15 +5,14 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from itertools import islice
 
-import chardet
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
 from logitcheck.analysis.data import limits
+from logitcheck.analysis.data.dialect import proposed_delimiter, proposed_encoding
 from logitcheck.analysis.data.grid import Grid, GridReader, is_filled
 from logitcheck.analysis.data.notices import notice, rows_named
 from logitcheck.analysis.data.source import PASTED
@@ -22,7 +21,6 @@ from logitcheck.analysis.errors import InputError
 _NOT_A_TABLE = re.compile(
     rb'\s*(<(!doctype|\?xml|html|table|meta|head)|%PDF|\{\\rtf|\{\s*"|\[\s*\{)', re.IGNORECASE
 )
-_SAMPLE_LINES = 60
 
 
 class TextReader(GridReader):
@@ -32,7 +30,9 @@ class TextReader(GridReader):
         self.job.progress(0.1)
         if _NOT_A_TABLE.match(self.utf8):
             raise self._not_a_table()
-        self.delimiter = self.given.delimiter or self._proposed_delimiter()
+        self.delimiter = self.given.delimiter or self.wait_for(
+            lambda: proposed_delimiter(_as_text(io.BytesIO(self.utf8)), self.source.name == PASTED)
+        )
         self.settle(delimiter=self.delimiter)
         if self.delimiter in '"\r\n\0':
             raise InputError(
@@ -43,7 +43,8 @@ class TextReader(GridReader):
         self.propose_layout()
 
     def lines(self) -> Iterator[list[str]]:
-        stream, raw = self._stream(), []
+        buffer, raw = io.BytesIO(self.utf8), []
+        stream = _as_text(buffer)
 
         def feed() -> Iterator[str]:
             for line in stream:
@@ -57,7 +58,7 @@ class TextReader(GridReader):
                     self._check_quotes(raw, row)
                 raw.clear()
                 if row % 5000 == 0:
-                    self.job.progress(0.1 + 0.8 * stream.buffer.tell() / len(self.utf8))
+                    self.job.progress(0.1 + 0.8 * buffer.tell() / len(self.utf8))
                 yield [] if row == 1 and cells and cells[0].lower().startswith("sep=") else cells
         except csv.Error:
             raise self._open_quote(row + 1) from None
@@ -72,7 +73,7 @@ class TextReader(GridReader):
                 notice(
                     "rows_joined",
                     "concern",
-                    f"Quotation marks join what look like several rows into one ({rows_named(sorted(self._joined))}).",
+                    f"Quotation marks join several lines into one ({rows_named(sorted(self._joined))}).",
                     "If they are separate rows, remove the quotation marks from the file.",
                 )
             )
@@ -95,7 +96,7 @@ class TextReader(GridReader):
                 notice(
                     "row_names",
                     "note" if self.utf8.startswith(b'"') else "concern",
-                    "Each row has one more value than there are names, so the first is taken for a row label.",
+                    "Each row has one more value than there are names. The first is read as its label.",
                     "Check that each name stands above the right values.",
                 )
             )
@@ -106,7 +107,8 @@ class TextReader(GridReader):
                 notice(
                     "short_rows",
                     "concern" if self.delimiter == " " else "note",
-                    f"There are fewer values than columns in {rows_named(short)}. The last columns are read as missing there.",
+                    f"There are fewer values than columns in {rows_named(short)}. "
+                    "The last columns are read as missing there.",
                     "Check that no value was skipped, which would put the later ones in the wrong columns.",
                 )
             )
@@ -114,69 +116,24 @@ class TextReader(GridReader):
 
     def _decoded(self) -> bytes:
         content = self.source.content
-        encoding = self.given.encoding or ("utf-8" if content.isascii() else None)
-        encoding = (
-            encoding
-            or chardet.detect(
-                content,
-                encoding_era=chardet.EncodingEra.MODERN_WEB,
-                prefer_superset=True,
-                max_bytes=len(content),
-            )["encoding"]
-        )
+        encoding = self.given.encoding or proposed_encoding(content)
         if encoding is None:
             raise self._not_a_table()
         try:
             self.settle(encoding=codecs.lookup(encoding).name)
             # In pieces, since decoding keeps other threads waiting.
-            stream = io.TextIOWrapper(io.BytesIO(content), encoding, newline="")
+            stream = _as_text(io.BytesIO(content), encoding)
             pieces = [piece.encode().replace(b"\0", b"") for piece in iter(lambda: stream.read(1 << 20), "")]
         except (LookupError, ValueError):
-            raise InputError(
-                f"{self.source.name} cannot be read in the encoding {encoding}. Choose another encoding, "
-                "or save the file as “CSV UTF-8”.",
-                "wrong_encoding",
-            ) from None
+            raise self.wrong_encoding() from None
         if not (self.given.encoding or encoding.lower().startswith("utf")):
             text = f"{self.source.name} does not say how its letters are encoded. It is read as {encoding}."
             step = "If accents or other letters look wrong, choose another encoding."
             self.notices.append(notice("encoding_guessed", "note", text, step))
         return b"".join(pieces).removeprefix(codecs.BOM_UTF8)
 
-    def _stream(self) -> io.TextIOWrapper:
-        return io.TextIOWrapper(io.BytesIO(self.utf8), "utf-8", newline="")
-
     def _split(self, lines: Iterator[str], strict: bool = False) -> Iterator[list[str]]:
         return csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True, strict=strict)
-
-    def _proposed_delimiter(self) -> str:
-        if self.source.name == PASTED and b"\t" in self.utf8:
-            return "\t"
-        lines = [
-            line[:500].strip("\r\n") for line in islice(filter(str.strip, self._stream()), _SAMPLE_LINES)
-        ]
-        if lines and (declared := re.match(r'(?i)"?sep=(.)', lines[0])):
-            return declared[1]
-        bare = [re.sub(r'"[^"]*"', "x", line).strip(" ") for line in lines]
-        common = [mark for mark in ",;\t| " if 2 * sum(mark in line for line in bare) > len(bare)]
-        # Spaces fall within many a value and title, and commas within many a number.
-        if len(common) > 1 and any(
-            mark in line for mark in common[:-1] for line in bare if not re.search(r"\d", line)
-        ):
-            common = [mark for mark in common if mark != " "]
-        if (
-            common in ([], [","])
-            and any("," in line for line in bare)
-            and all(re.fullmatch(r"-?[\d.]+(,\d+)?", line) for line in bare[1:])
-            and "," not in bare[0]
-        ):
-            return ";"
-        if len(common) < 2:
-            return "\t" if self.source.name == PASTED and common == [" "] else next(iter(common), ",")
-        import clevercsv
-
-        dialect = self.wait_for(lambda: clevercsv.Sniffer().sniff("\n".join(lines), delimiters=common))
-        return dialect.delimiter if dialect and dialect.delimiter else common[0]
 
     def _regular_body(self, start: int, lines: int) -> Grid | None:
         """Arrow is several times as fast, but only for one row on each line and all of one length."""
@@ -236,3 +193,7 @@ class TextReader(GridReader):
             "that made it, or in a spreadsheet, and save it as CSV or as an Excel workbook.",
             "unknown_format",
         )
+
+
+def _as_text(buffer: io.BytesIO, encoding: str = "utf-8") -> io.TextIOWrapper:
+    return io.TextIOWrapper(buffer, encoding, newline="")

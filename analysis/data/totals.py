@@ -8,12 +8,19 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from logitcheck.analysis.data.cells import MISSING_WORDS
 from logitcheck.analysis.data.dataset import Notice
 from logitcheck.analysis.data.notices import notice, quoted, rows_named
 from logitcheck.analysis.data.numerals import flags, looks_numeric, matches, parse
 
-_TOTAL = "(grand |sub-? ?)?total[se]?|totaal|totalt|sum|summe|suma|somme|gesamt|razem|итого|всего|合计|总计|合計|합계"
-_STATISTIC = r"mean|average|median|m(in|ax)(imum)?|sd|std\.?( ?dev\.?)?|standard deviation|count|overall|mittelwert|moyenne"
+_TOTAL = (
+    "(grand |sub-? ?)?total[se]?|totaal|totalt|sum|summe|suma|somme|gesamt|razem"
+    "|итого|всего|合计|总计|合計|합계"
+)
+_STATISTIC = (
+    r"mean|average|median|m(in|ax)(imum)?|sd|std\.?( ?dev\.?)?|standard deviation|count|overall"
+    "|mittelwert|moyenne"
+)
 _SUMMARY = re.compile(rf"(?i)({_TOTAL}|{_STATISTIC}) ?(:|\(.*\))?")
 _SOME_TOTAL = rf"(?i)^(.+ )?({_TOTAL})([ :].*)?$"
 _MOST_FOOT_ROWS = 30
@@ -49,6 +56,27 @@ def summary_rows(columns: Sequence[pa.ChunkedArray], rows: np.ndarray) -> tuple[
         text = f"Text below the table is left out ({rows_named(rows[notes[::-1]])})."
         notices.append(notice("notes_below", "note", text, "Check that no data are among it."))
     return [*totals, *notes], notices
+
+
+def fresh_starts(columns: Sequence[pa.ChunkedArray], rows: np.ndarray) -> list[Notice]:
+    """Words where numbers belong, after an empty row, begin a second table or only a new part of this one."""
+    starts = []
+    for position in np.flatnonzero(np.diff(rows) > 1)[-_MOST_FOOT_ROWS:]:
+        pairs = [column[position : position + 2].to_pylist() for column in columns]
+        below_numbers = [below for above, below in pairs if looks_numeric(above)]
+        words = [
+            cell
+            for cell in below_numbers
+            if cell and not looks_numeric(cell) and cell.lower() not in MISSING_WORDS
+        ]
+        if words or (below_numbers and len(pairs) > 2 and sum(bool(below) for _, below in pairs) == 1):
+            starts.append(rows[position + 1])
+    if not starts:
+        return []
+    text = (
+        f"A heading or another table seems to begin at {rows_named(starts)}. It is read as more rows of data."
+    )
+    return [notice("second_table", "concern", text, "Delete from the file any rows that are not data.")]
 
 
 def unlabelled_total(frame: pd.DataFrame) -> list[Notice]:

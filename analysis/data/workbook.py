@@ -9,7 +9,7 @@ from functools import cache
 import python_calamine as calamine
 
 from logitcheck.analysis.data import limits
-from logitcheck.analysis.data.extent import Extent, sheet_parts, xlsx_extent
+from logitcheck.analysis.data.extent import Extent, ods_extents, sheet_parts, xlsx_extent
 from logitcheck.analysis.data.grid import GridReader
 from logitcheck.analysis.data.numerals import AMBIGUOUS
 from logitcheck.analysis.errors import InputError
@@ -23,19 +23,21 @@ _ENCRYPTED = re.compile(
 
 
 class WorkbookReader(GridReader):
+    is_ods = is_locked_ods = False
+
     def propose(self) -> None:
         with self.parsing("a workbook"):
             self._open()
             sheets = [
-                sheet for sheet in self.book.sheets_metadata if sheet.typ == calamine.SheetTypeEnum.WorkSheet
+                each for each in self.book.sheets_metadata if each.typ == calamine.SheetTypeEnum.WorkSheet
             ]
-            hidden = {sheet.name for sheet in sheets if sheet.visible != calamine.SheetVisibleEnum.Visible}
-            self.tables = tuple(sorted((sheet.name for sheet in sheets), key=hidden.__contains__))
+            hidden = {each.name for each in sheets if each.visible != calamine.SheetVisibleEnum.Visible}
+            self.tables = tuple(sorted((each.name for each in sheets), key=hidden.__contains__))
             if not self.tables:
                 raise self.no_rows()
             extent = cache(self._extent)
             name = self.choose_table("sheet", lambda name: 0 if name in hidden else extent(name).size)
-            extent(name).check(f"The sheet “{name}” of {self.source.name}")
+            extent(name).check(name, self.source.name)
             self.job.progress(0.2)
             self.sheet = self._sheet(name)
         self.propose_layout()
@@ -60,21 +62,23 @@ class WorkbookReader(GridReader):
         assert self.sheet.start and self.sheet.end
         first = self.options.header_row
         merges: dict[int, list[int]] = {}
-        for (top, left), (bottom, _) in self.sheet.merged_cell_ranges if first else ():
-            if top >= (first or 0) and self.sheet.start[1] <= left <= self.sheet.end[1]:
+        for (top, left), (bottom, _) in self.sheet.merged_cell_ranges:
+            if first and top >= first and self.sheet.start[1] <= left <= self.sheet.end[1]:
                 for row in range(top + 1, min(bottom, self.sheet.end[0]) + 1):
                     merges.setdefault(row, []).append(left - self.sheet.start[1])
         return merges
 
     def _open(self) -> None:
         self.parts: dict[str, str] = {}
-        self.is_ods = self.is_locked_ods = False
         if self.source.content.startswith(b"PK"):
             self.archive = zipfile.ZipFile(io.BytesIO(self.source.content))
             limits.check_expanded(self.source.name, sum(part.file_size for part in self.archive.infolist()))
             self.is_ods = "content.xml" in self.archive.namelist()
             if self.is_ods:
                 self.is_locked_ods = b"encryption-data" in self.archive.read("META-INF/manifest.xml")
+                # The library lays out all the sheets of this format as it opens the file.
+                for name, extent in ods_extents(self.archive, self.job).items():
+                    extent.check(name, self.source.name)
             else:
                 self.parts = sheet_parts(self.archive)
         self.book = self.wait_for(lambda: calamine.load_workbook(io.BytesIO(self.source.content)))

@@ -49,7 +49,8 @@ class Files:
     def ods(self, rows, more=""):
         def cell(value):
             if isinstance(value, str):
-                return f'<table:table-cell office:value-type="string"><text:p>{value}</text:p></table:table-cell>'
+                text = f"<text:p>{value}</text:p>"
+                return f'<table:table-cell office:value-type="string">{text}</table:table-cell>'
             return f'<table:table-cell office:value-type="float" office:value="{value}"/>'
 
         body = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in rows)

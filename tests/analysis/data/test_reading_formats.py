@@ -3,6 +3,7 @@
 import datetime
 import decimal
 import io
+import struct
 from dataclasses import replace
 
 import numpy as np
@@ -90,6 +91,16 @@ def test_spss_labels_and_declared_codes(files):
     assert "Bad" not in declare_missing(dataset, {"pain": [5]}).codes["pain"]
 
 
+def test_spss_labels_on_text_and_on_no_variable(files):
+    labels = {"sex": {"": "Not asked", "f": "Female"}}
+    content = files.written(
+        "sav", pd.DataFrame({"sex": ["f", "", "m"]}), variable_value_labels=labels, note="Wave 2"
+    )
+    assert files.cells(files.read(content, "a.sav").frame["sex"]) == ["Female", None, "m"]
+    of_no_variable = content.replace(struct.pack("<3i", 4, 1, 1), struct.pack("<3i", 4, 1, 7))
+    assert files.refusal(of_no_variable, "a.sav").kind == "unreadable_file"
+
+
 @pytest.mark.parametrize("values", [range(4), range(20, 60)])
 def test_a_label_on_an_undeclared_code_is_offered_as_missing(files, values):
     content = files.written(
@@ -106,6 +117,13 @@ def test_stored_dates(files, extension):
     frame = pd.DataFrame({"day": [datetime.date(1950, 2, 1)], "moment": [pd.Timestamp("2024-02-01 09:30")]})
     read = files.read(files.written(extension, frame), f"a.{extension}").frame
     assert read.iloc[0].tolist() == [pd.Timestamp("1950-02-01"), pd.Timestamp("2024-02-01 09:30")]
+
+
+def test_sas_files_that_the_library_would_misread(files):
+    content = files.written("xpt", FRAME)
+    assert files.refusal(content[:-30], "a.xpt").kind == "unreadable_file"
+    assert files.refusal(content + content[240:], "a.xpt").kind == "several_tables"
+    assert "SAS data set" in str(files.refusal(content[80:], "a.sas7bdat"))
 
 
 def test_r_factors_and_missing_values(files):

@@ -67,11 +67,13 @@ def test_a_stray_cell_far_from_the_table(files):
     gap = '<table:table-cell table:number-columns-repeated="16000"/>'
     far = (
         f'<table:table-row table:number-rows-repeated="1000000">{gap}</table:table-row>'
-        f'<table:table-row>{gap}<table:table-cell office:value-type="float" office:value="1"/></table:table-row>'
+        f"<table:table-row>{gap}"
+        '<table:table-cell office:value-type="float" office:value="1"/></table:table-row>'
     )
     assert files.refusal(files.ods(rows, far), "a.ods").kind == "stray_cell"
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize("extension", EXTENSIONS)
 def test_damaged_files_are_read_or_refused(files, extension):
     content = files.written(extension, FRAME, **({"compression": None} if extension == "rds" else {}))

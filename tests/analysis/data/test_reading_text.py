@@ -34,6 +34,7 @@ UNTIDY = {
     "padding with NUL": (TIDY.replace("North", "North\0"), None),
     "title": ("Follow-up, wave 2\n\n" + TIDY, "rows_above_header"),
     "export details": ("Exported,2024-03-05\nRows,24\nUser,7\n" + TIDY, "rows_above_header"),
+    "comments": ("# made by a, b, c, d\n# on Monday\n" + TIDY, "rows_above_header"),
     "group names": ("Outcome,Body,,Place\n" + TIDY, "rows_above_header"),
     "repeated group names": ("Outcome,Body,Body,Body\n" + TIDY, "rows_above_header"),
     "name in the upper row": ("relapse,Body,,\n,age,bmi,site\n" + BODY, "rows_above_header"),
@@ -115,6 +116,8 @@ def test_a_file_without_names_keeps_its_first_row(files):
         (",smoker\n0,yes\n1,no\n2,no\n3,no\n", ["Column 1", "smoker"]),
         ("name,town\nAnn,Rome\nBo,Oslo\n", ["name", "town"]),
         ("weight\n61,5\n70,25\n80\n", ["weight"]),
+        ("mass, kg;height, m\n61,5;1,75\n70,2;1,80\n", ["mass, kg", "height, m"]),
+        ("name,tags\nA,x;y\nB,x;z\nC,z;y\n", ["name", "tags"]),
         ("town\nNew York\nSan José\nOslo\n", ["town"]),
         ('"a" "b"\n"1" 5 "x"\n"2" 6 "y"\n', ["Column 1", "a", "b"]),
     ],
@@ -139,6 +142,16 @@ def test_refusals(files, text, kind, words):
     error = files.refusal(text)
     assert error.kind == kind
     assert words in str(error)
+
+
+def test_a_second_table_is_pointed_out(files):
+    dataset = files.read(TIDY + "\ngroup,n,mean,site\nA,2,3.5,North\n")
+    assert "row 27" in files.findings(dataset)["second_table"].text
+
+
+def test_an_accent_far_into_the_file(files):
+    text = "a,b\n" + f"1,{'x' * 1000}\n" * 2200 + "2,Zürich\n"
+    assert files.read(text).frame["b"].iloc[-1] == "Zürich"
 
 
 def test_ditto_marks_and_short_rows_are_pointed_out(files):
