@@ -12,7 +12,7 @@ from logitcheck.analysis.results import Block, Chart, Finding, Table, Text
 from logitcheck.gui import dialogs
 from logitcheck.gui.findings import Mend, finding_view
 from logitcheck.gui.tables import TableView, copy_table
-from logitcheck.gui.widgets import Item, Label, button, line, named, panel, row
+from logitcheck.gui.widgets import Item, Label, button, line, named, panel
 from logitcheck.report.export import save_chart, save_table
 
 _TABLE_FORMATS = {".csv": "CSV"}
@@ -42,7 +42,7 @@ def _chart_view(chart: Chart) -> QWidget:
 
     view = ChartView(chart)
     head = _head(view, chart.title, partial(copy_chart, chart), partial(save_chart, chart), _CHART_FORMATS)
-    return _figure(head, row(None, view, None))
+    return _figure(head, view)
 
 
 def _figure(*items: Item) -> QWidget:

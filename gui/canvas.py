@@ -2,8 +2,8 @@
 
 from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
 from matplotlib.figure import Figure
-from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtGui import QImage, QPaintEvent
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QImage, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from logitcheck.analysis.results import Chart
@@ -18,26 +18,38 @@ def copy_chart(chart: Chart) -> None:
 
 
 class ChartView(QWidget):
-    """Keeps the chart's room, and draws it when it first scrolls into sight."""
+    """Keeps the chart's room, and draws it only while it is in sight. A narrow window shrinks it."""
 
     def __init__(self, chart: Chart) -> None:
         super().__init__()
-        self._chart = chart
-        self._wanted = False
+        self._chart, self._inches = chart, charts.size(chart)
+        self._canvas: FigureCanvasQTAgg | None = None
+        self._due = True
         named(self, chart.title).setAccessibleDescription(chart.alt)
-        self.setFixedSize(QSize(*(round(inches * _DPI) for inches in charts.size(chart))))
+        self.setFixedHeight(round(self._inches[1] * _DPI))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._due = True
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if not self._wanted:
-            self._wanted = True
-            QTimer.singleShot(0, self, self._draw)
+        if self._due:
+            self._due = False
+            QTimer.singleShot(0, self, self._place)
 
-    def _draw(self) -> None:
-        figure = Figure(charts.size(self._chart), _DPI)
-        canvas = FigureCanvasQTAgg(figure)
+    def _place(self) -> None:
+        dpi = min(_DPI, self.width() / self._inches[0])
+        width, height = (round(inches * dpi) for inches in self._inches)
+        if self._canvas is None or self._canvas.width() != width:
+            if self._canvas is not None:
+                self._canvas.deleteLater()
+            self._canvas = self._drawn(dpi)
+        self._canvas.setGeometry((self.width() - width) // 2, (self.height() - height) // 2, width, height)
+        self._canvas.show()
+
+    def _drawn(self, dpi: float) -> FigureCanvasQTAgg:
+        canvas = FigureCanvasQTAgg(Figure(self._inches, dpi))
         canvas.setParent(self)
         canvas.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         canvas.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)  # the wheel is the page's
-        charts.draw(self._chart, figure, dark=self.palette().base().color().lightness() < 128)
-        canvas.resize(self.size())
-        canvas.show()
+        charts.draw(self._chart, canvas.figure, dark=self.palette().base().color().lightness() < 128)
+        return canvas

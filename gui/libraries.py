@@ -10,7 +10,8 @@ from logitcheck.gui.tasks import importing
 _MODULES = [
     "logitcheck.analysis.data.load",
     "logitcheck.analysis.model.prepare",
-    "logitcheck.gui.variables_step",
+    "logitcheck.gui.data_page",
+    "logitcheck.gui.variables_page",
     "logitcheck.analysis.run",
     "logitcheck.gui.canvas",
 ]

@@ -13,7 +13,7 @@ from logitcheck.gui.editor import Patch
 from logitcheck.gui.form import Form
 from logitcheck.gui.widgets import Fold, card
 
-_FAMILIES = {"logistic": "Yes or no (logistic model)", "poisson": "A count or rate (Poisson model)"}
+_FAMILIES = {"logistic": "Yes or no (logistic)", "poisson": "A count or rate (Poisson)"}
 
 
 def _logistic(study: Study) -> bool:

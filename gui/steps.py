@@ -4,15 +4,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QButtonGroup, QFrame, QStackedWidget, QWidget
+from PySide6.QtWidgets import QButtonGroup, QFrame, QLayout, QStackedWidget, QWidget
 
-from logitcheck.gui.widgets import Holder, Item, Label, button, centred, panel, row, styled
+from logitcheck.gui.widgets import Holder, Item, Label, button, centred, panel, row, stack, styled
 
 
 @dataclass(frozen=True)
 class Step:
     title: str
-    page: QWidget
+    page: Callable[[], QWidget]  # called at the first visit, so that the window shows sooner
     buttons: Callable[[], list[Item]]  # for the footer, with the main one last
 
 
@@ -22,6 +22,7 @@ class Steps(QStackedWidget):
         self.bar = styled(QFrame(), "top")
         self.buttons = Holder()
         self._steps: list[Step] = []
+        self._places: list[QLayout] = []
         self._tabs = QButtonGroup(self)
         self._tabs.idToggled.connect(self._turn)
         self._row = row(None, None, gap=0)
@@ -40,13 +41,16 @@ class Steps(QStackedWidget):
         self._tabs.addButton(tab, self.count())
         self._row.insertWidget(self.count() + 1, tab)
         self._steps.append(step)
-        self.addWidget(step.page)
+        self._places.append(stack())
+        self.addWidget(panel(self._places[-1]))
 
     def go(self, title: str) -> None:
         self._tabs.button(self.titles.index(title)).setChecked(True)
 
     def _turn(self, index: int, chosen: bool) -> None:
         if chosen:
+            if not self._places[index].count():
+                self._places[index].addWidget(self._steps[index].page())
             self.setCurrentIndex(index)
             if not self._tabs.button(index).hasFocus():
                 self.setFocus()  # so that Tab leads into the page

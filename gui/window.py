@@ -16,9 +16,10 @@ from logitcheck.gui.footer import Footer, Status
 from logitcheck.gui.results_step import ResultsStep, report_buttons
 from logitcheck.gui.run_step import run_step
 from logitcheck.gui.runner import Runner
-from logitcheck.gui.steps import Step, Steps, empty_page
+from logitcheck.gui.steps import Step, Steps
 from logitcheck.gui.tasks import cancel_all
-from logitcheck.gui.widgets import Holder, Item, action_button, button, panel, stack
+from logitcheck.gui.variables_step import VariablesStep
+from logitcheck.gui.widgets import Item, action_button, button, panel, stack
 
 
 class Window(QMainWindow):
@@ -30,7 +31,6 @@ class Window(QMainWindow):
         self.exporter = Exporter(self)
         self.commands = Commands(self, document, self.runner, self.exporter)
         self.steps = Steps()
-        self._variables = Holder()
         self._data_name: str | None = None
         self._add_steps()
 
@@ -73,12 +73,14 @@ class Window(QMainWindow):
 
         self._onward = onward = commands.action("Next", partial(steps.go, "Variables"))
         onward.setEnabled(False)
-        opener = action_button("Open a data file…", commands.open, "primary")
-        self._variables.hold(empty_page("No data yet", "The columns of your file will appear here.", opener))
-        steps.add(Step("Data", DataStep(self.document, commands), after_data))
-        steps.add(Step("Variables", panel(self._variables), after_variables))
-        steps.add(Step("Run", run_step(self.document), run))
-        steps.add(Step("Results", ResultsStep(self.runner, commands), partial(report_buttons, commands)))
+        steps.add(Step("Data", partial(DataStep, self.document, commands), after_data))
+        steps.add(
+            Step("Variables", partial(VariablesStep, self.document, self.checks, commands), after_variables)
+        )
+        steps.add(Step("Run", partial(run_step, self.document), run))
+        steps.add(
+            Step("Results", partial(ResultsStep, self.runner, commands), partial(report_buttons, commands))
+        )
         goes = [
             commands.action(f"&{number} {title}", partial(steps.go, title), f"Ctrl+{number}")
             for number, title in enumerate(steps.titles, 1)
@@ -87,10 +89,7 @@ class Window(QMainWindow):
         steps.go("Data")
 
     def _greet_data(self) -> None:
-        from logitcheck.gui.variables_step import VariablesStep  # it needs pandas, which is now loaded
-
         name = self.document.table.origin.name
-        self._variables.hold(VariablesStep(self.document, self.checks))
         self._onward.setEnabled(True)
         self.setWindowTitle(name)
         if name != self._data_name:

@@ -11,11 +11,12 @@ import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from pypdf import PdfReader
 from PySide6.QtCore import QEvent, QObject
-from PySide6.QtWidgets import QApplication, QTableView
+from PySide6.QtWidgets import QApplication, QScrollArea, QTableView, QWidget
 from sklearn.metrics import roc_auc_score
 
 from logitcheck.analysis.data.examples import EXAMPLES
 from logitcheck.analysis.sections.catalogue import chosen
+from logitcheck.gui.canvas import ChartView
 from logitcheck.gui.window import Window
 
 
@@ -46,7 +47,7 @@ def test_a_csv_file_becomes_a_pdf_with_the_right_numbers(user, cohort):
 
 def test_a_poisson_model_with_exposure(user, cohort):
     user.map(cohort, "visits", ["smoker"])
-    user.choose("It records", "A count or rate (Poisson model)")
+    user.choose("It records", "A count or rate (Poisson)")
     user.choose("Exposure", "years")
     assert not user.all("The event is")
     user.run()
@@ -130,6 +131,18 @@ def test_tables_and_charts_can_be_copied_and_saved(user, cohort):
     user.find(f"Save {chart.title}").menu().actions()[1].trigger()
     assert "<svg" in (user.folder / "chart.svg").read_text("utf-8")
     QApplication.clipboard().clear()
+
+
+def test_a_chart_is_drawn_when_it_scrolls_into_sight_and_fits_a_narrow_window(user, cohort):
+    user.map(cohort)
+    user.run()
+    user.window.resize(1000, 480)
+    user.read("Model")
+    chart = user.window.findChildren(ChartView)[-1]
+    assert chart.findChild(QWidget) is None
+    user.find("Model", QScrollArea).ensureWidgetVisible(chart)
+    user.qtbot.waitUntil(lambda: chart.findChild(QWidget) is not None)
+    assert chart.rect().contains(chart.findChild(QWidget).geometry())
 
 
 def test_the_window_shows_before_any_scientific_library_is_imported():

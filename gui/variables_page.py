@@ -1,0 +1,100 @@
+"""The columns on the left, the model in the middle, and one column's details on the right."""
+
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from logitcheck.gui import edits
+from logitcheck.gui.checks import Checks
+from logitcheck.gui.column_list import ColumnList
+from logitcheck.gui.columns import Columns
+from logitcheck.gui.document import Document
+from logitcheck.gui.findings import Findings
+from logitcheck.gui.inspector import Inspector
+from logitcheck.gui.outcome import outcome_card
+from logitcheck.gui.predictors import Predictors
+from logitcheck.gui.widgets import Holder, Label, button, card, named, panel, row, scrolled
+
+
+class VariablesPage(QWidget):
+    """Built afresh for each table that is read."""
+
+    def __init__(self, document: Document, checks: Checks) -> None:
+        super().__init__()
+        self._document, self._checks = document, checks
+        self._columns = columns = Columns(document)
+        self._inspected: str | None = None
+        self._outcome = ""
+
+        self._search = named(
+            QLineEdit(placeholderText="Search", clearButtonEnabled=True), "Search the columns"
+        )
+        self._list = ColumnList("Columns", document, self._describe, ticks=True)
+        self._as_outcome = button("Use as outcome", self._use_as_outcome)
+        self._as_predictors = button("Add as predictors", lambda: predictors.add(self._list.selected))
+        buttons = row(self._as_outcome, self._as_predictors)
+        left = card("Columns", Label("Tick the predictors.", "muted"), self._search, self._list, buttons)
+        left.setFixedWidth(max(320, left.minimumSizeHint().width()))
+
+        outcome = outcome_card(document, columns)
+        predictors = Predictors(document, columns)
+        self._findings = Findings(checks.mend)
+        self._verdict = Label(role="muted")
+        self._checked = card("Checks before fitting", self._verdict, self._findings)
+        middle = scrolled(panel(outcome, predictors, self._checked, None, gap=12))
+
+        self._inspector = Holder()
+        advice = "Click a column to see its values, treat it as categories, or give it a name and a unit."
+        self._inspector.hold(card("Column details", Label(advice, "muted")))
+        self.setLayout(row(left, middle, scrolled(panel(self._inspector, None), 370), gap=14, margin=14))
+
+        self._search.textChanged.connect(self._filter)
+        self._search.returnPressed.connect(self._select_found)
+        self._list.entered_names.connect(predictors.add)
+        self._list.selection_changed.connect(self._enable)
+        self._list.focused.connect(self._inspect)
+        predictors.list.focused.connect(self._inspect)
+        document.changed.connect(self._redraw)
+        checks.changed.connect(self._show_checks)
+        self._filter()
+        self._checked.hide()
+        self._redraw()
+        self._show_checks()
+
+    def _describe(self, name: str) -> str:
+        return edits.role_of(self._document.study.model, name) or self._columns.kind(name) or ""
+
+    def _filter(self) -> None:
+        wanted, labels = self._search.text().strip().casefold(), self._document.table.labels
+        found = [
+            name for name in self._columns.names if wanted in f"{name}\n{labels.get(name, '')}".casefold()
+        ]
+        self._list.present(found)
+        self._enable()
+
+    def _select_found(self) -> None:
+        self._list.setFocus()
+        self._list.selectAll()
+
+    def _enable(self) -> None:
+        self._as_outcome.setEnabled(len(self._list.selected) == 1)
+        self._as_predictors.setEnabled(bool(self._list.selected))
+
+    def _use_as_outcome(self) -> None:
+        self._document.change(edits.with_role(self._document.study.model, "outcome", self._list.selected[0]))
+
+    def _inspect(self, name: str) -> None:
+        if name != self._inspected and self._columns.kind(name):
+            self._inspected = name
+            self._inspector.hold(Inspector(self._document, self._columns, name))
+
+    def _redraw(self) -> None:
+        self._list.viewport().update()
+        if (outcome := self._document.study.model.outcome) != self._outcome:
+            self._outcome = outcome
+            self._inspect(outcome)
+
+    def _show_checks(self) -> None:
+        if self._checks.settled:
+            prepared = self._checks.prepared
+            self._findings.present(prepared.findings if prepared else [])
+            self._verdict.say("" if prepared and prepared.findings else "Nothing to report.")
+            self._checked.setVisible(prepared is not None)
