@@ -3,7 +3,7 @@
 import io
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 import python_calamine as calamine
@@ -48,7 +48,8 @@ class WorkbookReader(GridReader):
         # A cell merged down several rows shows its value in all of them, but stores it in the first.
         merges = {} if self.is_ods else self._merges()
         previous: list[str] = []
-        for position, cells in enumerate(self.sheet.iter_rows(preserve_errors=True)):
+        rows: Iterator[Sequence[object]] = self.sheet.iter_rows(preserve_errors=True)
+        for position, cells in enumerate(rows):
             row = [cell if type(cell) is str else _text(cell) for cell in cells]
             for column in merges.get(position, ()):
                 row[column] = row[column] or previous[column]
