@@ -13,10 +13,9 @@ from logitcheck.analysis.model.family import Array, Flags
 from logitcheck.analysis.model.fit import Fit
 from logitcheck.analysis.model.fitter import Point, batches, gram, refit_within, solve_within
 from logitcheck.analysis.model.variables import Term
-from logitcheck.analysis.statistics.dispersion import Dispersion, dispersion
+from logitcheck.analysis.statistics.dispersion import Dispersion, dispersion, smoothed_variance
 from logitcheck.analysis.statistics.distributions import ChiSquare, Z, quadratic
-
-FEWEST_ROWS_PER_DF = 20
+from logitcheck.analysis.statistics.regression import standard_errors
 
 
 @dataclass(frozen=True)
@@ -82,19 +81,15 @@ class Inference:
     @cached_property
     def sandwich(self) -> Array:
         fit = self.fit
-        return fit.covariance @ self._meat(fit.design.basis.x, fit.mean) @ fit.covariance
+        return fit.covariance @ self._meat(fit.design.basis.x, fit.mean, fit.parameters) @ fit.covariance
 
     def errors(self, contrasts: Array) -> Array:
-        """Of contrasts in the basis's coordinates. A sandwich alone is too hopeful about rare levels."""
-        variance = self.scale * np.vecdot(contrasts @ self.fit.covariance, contrasts)
-        if self.robust:
-            variance = np.maximum(variance * self._floor, np.vecdot(contrasts @ self.sandwich, contrasts))
-        return np.sqrt(np.abs(variance))
-
-    @property
-    def _floor(self) -> bool:
-        """Whether the model's own variance is a floor. Comparing a subject with themselves can beat it."""
-        return not self.clustered or self.fit.firth
+        """Of contrasts in the basis's coordinates."""
+        plain = standard_errors(contrasts, self.fit.covariance)
+        if not self.robust:
+            return plain
+        # Separated rows have almost no residuals, which a sandwich would mistake for precision.
+        return np.maximum(standard_errors(contrasts, self.sandwich), plain * self.fit.firth)
 
     def compare(
         self, pairs: Sequence[tuple[Collection[Term], Collection[Term]]], job: Job
@@ -127,7 +122,8 @@ class Inference:
         robust = None
         if self.robust and df:
             tested = np.linalg.eigh(held - beyond)[1][:, -df:]
-            robust = self._robust(plain, *self._adjusted(self.fit.design.basis.x @ tested, smaller, held))
+            adjusted, mean = self._adjusted(self.fit.design.basis.x @ tested, smaller, held)
+            robust = self._robust(df, adjusted, mean, self.fit.parameters - int(dimension(held)))
         offset = self.fit.constant + self.fit.firth * self.fit.design.basis.log_volume
         return Comparison(float(larger.value[0]) + offset, float(smaller.value[0]) + offset, plain, robust)
 
@@ -140,7 +136,9 @@ class Inference:
         # What the model already holds leaves only rounding error, which must not count as a column.
         floor = 1e-12 * np.trace(gram(extra, design.size * design.family.variance(mean), self.job))
         plain = quadratic((design.events - design.size * mean) @ adjusted, variance, floor)
-        return self._robust(plain, adjusted, mean) if self.robust and plain.df else plain
+        return (
+            self._robust(plain.df, adjusted, mean, self.fit.parameters) if self.robust and plain.df else plain
+        )
 
     def _adjusted(self, extra: Array, point: Point, held: Array) -> tuple[Array, Array]:
         """The part of these columns that a fitted model does not hold already, and that model's means."""
@@ -149,21 +147,17 @@ class Inference:
         overlap = (extra.T * (design.size * design.family.variance(mean))) @ design.basis.x
         return extra - design.basis.x @ solve_within(point.curvature, overlap, held).T, mean
 
-    def _robust(self, plain: ChiSquare, adjusted: Array, mean: Array) -> ChiSquare:
-        """The more cautious of the quasi-likelihood F test and the sandwich score test."""
+    def _robust(self, df: int, adjusted: Array, mean: Array, fitted: int) -> ChiSquare:
+        """The score test with a sandwich variance. Unlike Wald's, it keeps its level with rare categories."""
         design = self.fit.design
-        score = quadratic((design.events - design.size * mean) @ adjusted, self._meat(adjusted, mean))
-        if self.clustered:
-            return ChiSquare(score.chi2, plain.df)
-        quasi = ChiSquare(plain.chi2 / self.scale, plain.df, self.residual_df)
-        # With few rows the score test cannot reach significance at all.
-        if self.residual_df < FEWEST_ROWS_PER_DF * plain.df:
-            return quasi
-        return max(quasi, ChiSquare(score.chi2, plain.df), key=lambda test: test.p or 0)
+        score = (design.events - design.size * mean) @ adjusted
+        return ChiSquare(quadratic(score, self._meat(adjusted, mean, fitted)).chi2, df)
 
-    def _meat(self, x: Array, mean: Array) -> Array:
+    def _meat(self, x: Array, mean: Array, fitted: int) -> Array:
+        """The variance of the score for these columns, around a model with so many parameters."""
         design, outcome = self.fit.design, self.fit.design.sample.outcome
-        residual = outcome.events - outcome.size * mean[design.pattern]
+        expected = outcome.size * mean[design.pattern]
         if self.clustered:
-            return outcome.variance(x[design.pattern] * residual[:, None])
-        return gram(x, np.bincount(design.pattern, outcome.count * residual**2), self.job)
+            return outcome.variance(x[design.pattern] * (outcome.events - expected)[:, None])
+        variance = smoothed_variance(outcome.events, expected, outcome.count, fitted)
+        return gram(x, np.bincount(design.pattern, outcome.count * variance), self.job)

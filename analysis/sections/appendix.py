@@ -111,8 +111,8 @@ def _model(context: Context, draft: Draft) -> None:
         draft.method(f"Terms were removed by backward selection on {rule}{pinned}.")
     if context.inference.overdispersed and not context.inference.clustered:
         draft.method(
-            "As the counts were overdispersed, each interval and test is the more cautious of its sandwich"
-            " and quasi-likelihood versions."
+            "As the counts were overdispersed, intervals and score tests used a sandwich variance, with each"
+            " count’s variance fitted as aμ + bμ²."
         )
     _clustering(context, draft)
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from logitcheck.analysis.formats import counted, fixed, number, p_value
 from logitcheck.analysis.model.family import Array, Integers
+from logitcheck.analysis.model.fitter import gram
 from logitcheck.analysis.results import Axis, Column, Curves, Finding, Series
 from logitcheck.analysis.sections.context import Context
 from logitcheck.analysis.sections.draft import DF, Draft, P, limits
@@ -16,6 +17,7 @@ from logitcheck.analysis.statistics.dispersion import TOLERATED_RATIO, ratio_lim
 from logitcheck.analysis.statistics.distributions import ChiSquare
 from logitcheck.analysis.statistics.fit_tests import pearson, well_replicated
 from logitcheck.analysis.statistics.hosmer_lemeshow import risk_groups
+from logitcheck.analysis.statistics.regression import standard_errors
 
 _MOST_FACTORS = 12
 
@@ -68,6 +70,7 @@ def build(context: Context, draft: Draft) -> None:
     )
     _by_band(context, draft)
     _by_factor(context, draft)
+    _errors(context, draft, chi2.chi2 / chi2.df)
     draft.guide(
         "Actual / expected should be near 1 in every band. For a category that is in the model it is 1 by"
         " construction. Variation well above Poisson’s means missing predictors or events that come in"
@@ -131,4 +134,24 @@ def _by_factor(context: Context, draft: Draft) -> None:
         [Column("Predictor"), *_heads(context)],
         (row for name in predictors[:_MOST_FACTORS] for row in rows(name)),
         f"The first {_MOST_FACTORS} predictors are shown." * (len(predictors) > _MOST_FACTORS),
+    )
+
+
+def _errors(context: Context, draft: Draft, pearson_dispersion: float) -> None:
+    fit, design, outcome = context.fit, context.design, context.sample.outcome
+    squares = np.bincount(design.pattern, outcome.count * (outcome.events - fit.expected) ** 2)
+    sandwich = fit.covariance @ gram(design.basis.x, squares, context.job) @ fit.covariance
+    plain, white = (
+        standard_errors(design.basis.to_coefficients, each) for each in (fit.covariance, sandwich)
+    )
+    heads = {
+        "Poisson": "Assumes that the variance equals the mean",
+        "Quasi-Poisson": "Scaled by Pearson’s dispersion",
+        "Sandwich (HC0)": "Assumes nothing about the variance, but is unsteady for rare levels",
+    }
+    draft.table(
+        "standard_errors",
+        "Standard errors of the coefficients as other programs give them",
+        [Column("Term"), *(Column(title, "number", meaning) for title, meaning in heads.items())],
+        zip(design.column_names, plain, plain * np.sqrt(pearson_dispersion), white, strict=True),
     )

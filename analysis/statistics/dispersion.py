@@ -16,6 +16,7 @@ class Dispersion:
     ratio: float  # Σ(y − μ)² / Σμ, which tiny exposures cannot upset as they do Pearson's
     scale: float  # the same, allowing for the parameters fitted
     z: float  # Cameron and Trivedi's test
+    gross: bool  # three standard deviations above what Poisson counts would give
 
     @property
     def p(self) -> float:
@@ -23,10 +24,8 @@ class Dispersion:
 
     @property
     def excessive(self) -> bool:
-        # On a few rows the test has almost no power, so a gross excess speaks for itself.
+        # On a few rows the test has little power, so a gross excess speaks for itself.
         return (self.p < ALPHA and self.ratio > TOLERATED_RATIO) or self.gross
-
-    gross: bool = False
 
 
 def dispersion(observed: Array, expected: Array, count: Array, parameters: int) -> Dispersion:
@@ -39,8 +38,24 @@ def dispersion(observed: Array, expected: Array, count: Array, parameters: int) 
     z = slope / np.sqrt(max(residual / weight, 1e-300))
     scale = ratio * rows / (rows - parameters)
     # Under Poisson, (y − μ)² has mean μ and variance μ + 2μ².
-    gross = (scale - 1) * (count @ expected) > 4 * np.sqrt(count @ expected + 2 * weight)
+    gross = (scale - 1) * (count @ expected) > 3 * np.sqrt(count @ expected + 2 * weight)
     return Dispersion(ratio, scale, float(z), bool(gross and ratio > TOLERATED_RATIO))
+
+
+def smoothed_variance(observed: Array, expected: Array, count: Array, parameters: int) -> Array:
+    """Each count's variance as aμ + bμ², which covers quasi-Poisson and negative binomial counts alike.
+
+    Raw squared residuals in its place reject a useless factor anywhere from 2% to 10% of the time.
+    """
+    from scipy.optimize import nnls  # slow to import, and seldom needed
+
+    squares = (observed - expected) ** 2 * count.sum() / (count.sum() - parameters)
+    powers = np.column_stack([expected, expected**2])
+    variance = expected + 0.3 * expected**2
+    for _ in range(3):
+        weight = np.sqrt(count / (variance**2 + variance))
+        variance = np.maximum(powers @ nnls(powers * weight[:, None], squares * weight)[0], expected)
+    return variance
 
 
 def ratio_limits(actual: Array, expected: Array, scale: Array | float) -> tuple[Array, Array]:

@@ -18,6 +18,7 @@ from logitcheck.analysis.statistics.regression import Regression, regress
 
 # The η that stands for a prediction of exactly 1, and with its sign changed for exactly 0.
 CERTAIN = 250.0
+_KOLMOGOROV = 2.716  # standard errors: twice the 95% point of his distribution
 
 
 @dataclass(frozen=True)
@@ -97,7 +98,9 @@ class Predictions:
         above, events = self.ranked.block >= len(self.ranked.eta) - widest, self.outcome.events
         influence = events * (above - hits[widest]) / self.ranked.events.sum()
         influence -= (1 - events) * (above - false_alarms[widest]) / self.ranked.others.sum()
-        return wald(hits[widest] - false_alarms[widest], self.error(influence), (0, 1))
+        gap, error = hits[widest] - false_alarms[widest], self.error(influence)
+        # The widest of many gaps is biased upwards, so the lower limit is that of Kolmogorov's band.
+        return Interval(gap, max(gap - _KOLMOGOROV * error, 0), wald(gap, error, (0, 1)).high)
 
     def average_precision(self) -> Interval:
         ranked, events = self.ranked, self.outcome.events

@@ -132,16 +132,9 @@ def test_poisson_fit(name):
     assert ours == close(
         [want["deviance"]["chi2"], want["pearson"]["chi2"], want["pearson"]["df"], want["dispersion"]]
     )
-    design = context(name).design
-    rows = design.basis.to_coefficients
-    errors = dict(
-        zip(
-            design.column_names,
-            np.sqrt(np.diag(rows @ context(name).inference.sandwich @ rows.T)),
-            strict=True,
-        )
-    )
-    assert errors == {our_name(each["name"]): close(each["se_robust"]) for each in want["rate_ratios"]}
+    errors = by_name(section(results(name), "goodness_of_fit"), "standard_errors")
+    for each in want["rate_ratios"]:
+        assert errors[our_name(each["name"])][1:] == close([each["se_quasi"], each["se_robust"]])
 
 
 @pytest.mark.parametrize("name", OVERLAPPING)
