@@ -159,6 +159,17 @@ class Section(Plain, frozen=True):
         return [block for block in self.blocks if isinstance(block, Finding)]
 
 
+class Likelihood(Plain, frozen=True):
+    """A fitted model's likelihood, with what tells whether another can be tested against it."""
+
+    value: float
+    parameters: int
+    subjects: int
+    sample: str  # a digest of the rows and their outcomes
+    terms: list[str]  # a digest of each term
+    testable: bool
+
+
 class Results(Plain, frozen=True):
     title: str
     date: str  # ISO 8601
@@ -167,6 +178,7 @@ class Results(Plain, frozen=True):
     sections: list[Section]
     appendix: Section
     model: dict[str, Any] | None = None  # the content of a model file, if the study fitted one
+    likelihood: Likelihood | None = None
 
     @property
     def parts(self) -> list[Section]:

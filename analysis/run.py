@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable
 from datetime import date
+from functools import partial
 from importlib import import_module
 from types import ModuleType
 
@@ -41,7 +42,9 @@ def run(
     for index, name in enumerate(names):
         context.job = job.part(sum(efforts[:index]) / sum(efforts), sum(efforts[: index + 1]) / sum(efforts))
         context.job.progress(0)
-        drafts[name] = _draft(context, name)
+        drafts[name] = prepared.remembered(
+            name, SECTIONS[name].options(study), partial(_draft, context, name)
+        )
         sections.append(drafts[name].section(name, SECTIONS[name].title))
         on_section(sections[-1])
     context.job = job.part(1, 1)
@@ -54,6 +57,7 @@ def run(
         sections,
         appendix(context, drafts),
         model,
+        None if study.existing else context.likelihood,
     )
     return restyled(results, study)
 

@@ -12,11 +12,10 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from common import cohort, context_for, print_head, print_row, seconds
+from common import afresh, cohort, context_for, print_head, print_row, seconds
 
 from logitcheck.analysis.model.profile import profile_limits
 from logitcheck.analysis.sections import lrt
-from logitcheck.analysis.sections.context import Context
 from logitcheck.analysis.sections.draft import Draft
 
 HERE = Path(__file__).resolve().parent
@@ -35,7 +34,7 @@ def r_times(rscript: str, script: Path, frame: pd.DataFrame, *task: str) -> dict
 def per_resample(frame: pd.DataFrame, kind: str, **change: Any) -> float:
     """Milliseconds at the default number of repeats, with the full fit and all set-up counted in."""
     ready = context_for(frame, **change)
-    total = seconds(lambda: getattr(Context(ready.study, ready.prepared, ready.job), kind))
+    total = seconds(lambda: getattr(afresh(ready), kind))
     return 1000 * total / getattr(ready.study, kind).repeats
 
 
@@ -88,7 +87,7 @@ def other_work(rscript: str) -> None:
     )
     frame = pd.concat([claims.numclaims.rename("y"), claims.exposure, factors.add_prefix("x")], axis=1)
     context = context_for(frame, model={"family": "poisson", "exposure": "exposure"})
-    ours = seconds(lambda: lrt.build(Context(context.study, context.prepared, context.job), Draft()))
+    ours = seconds(lambda: lrt.build(afresh(context), Draft()))
     compare("All term tests on car_claims", 1000 * ours, peer("drop1", frame))
 
 

@@ -8,6 +8,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Literal
 
+import msgspec
+
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.formats import listed
 from logitcheck.analysis.results import Chart, Results, Table
@@ -20,6 +22,7 @@ FORMATS = {
     ".xlsx": "Excel workbook",
     ".json": "JSON results",
 }
+MODEL_FILE = ".model.json"
 CHART_FORMATS: dict[str, Literal["svg", "pdf", "png"]] = {".png": "png", ".svg": "svg", ".pdf": "pdf"}
 # Each of these modules has write(results) -> bytes.
 _WRITERS = {".pdf": "pdf", ".docx": "word", ".html": "web", ".xlsx": "workbook", ".json": "record"}
@@ -44,7 +47,11 @@ def prepare(extension: str) -> ModuleType:
 def export(results: Results, path: Path) -> None:
     check_destination(path)
     with _collector_paused():
-        content = prepare(path.suffix.lower()).write(results)
+        content = (
+            _model_file(results)
+            if path.name.lower().endswith(MODEL_FILE)
+            else prepare(path.suffix.lower()).write(results)
+        )
     files.write_whole(path, content)
 
 
@@ -59,6 +66,12 @@ def save_table(table: Table, path: Path) -> None:
     check_destination(path, [".csv"])
     # Excel takes a file for UTF-8 only if it has the byte-order mark.
     files.write_whole(path, clipboard.table_csv(table).encode("utf-8-sig"))
+
+
+def _model_file(results: Results) -> bytes:
+    if results.model is None:
+        raise InputError("This study fitted no model, so there is no model file to save.", "export")
+    return msgspec.json.format(msgspec.json.encode(results.model)) + b"\n"
 
 
 @contextmanager

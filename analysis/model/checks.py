@@ -35,6 +35,8 @@ def checks(design: Design) -> list[Finding]:
 def reading_notices(sample: Sample) -> Iterator[Finding]:
     in_use = {*sample.columns, *(condition.column for condition in sample.study.data.keep)}
     for notice in sample.dataset.notices:
+        if notice.finding.kind == "similar_labels" and sample.study.recoding(notice.columns[0]).merge:
+            continue
         # A renamed column may be the very one that the user could not find.
         if (
             not notice.columns

@@ -35,7 +35,6 @@ class Comparison:
 @dataclass(frozen=True)
 class Inference:
     fit: Fit
-    job: Job
 
     @cached_property
     def dispersion(self) -> Dispersion | None:
@@ -127,14 +126,14 @@ class Inference:
         offset = self.fit.constant + self.fit.firth * self.fit.design.basis.log_volume
         return Comparison(float(larger.value[0]) + offset, float(smaller.value[0]) + offset, plain, robust)
 
-    def score_test(self, extra: Array) -> ChiSquare:
+    def score_test(self, extra: Array, job: Job) -> ChiSquare:
         """Whether these further columns, by covariate pattern, would improve the model. It needs no refit."""
         design, point = self.fit.design, self.fit.point
         at_fit = Point(point.theta, point.value, point.gradient, self.fit.information[None])
         adjusted, mean = self._adjusted(extra, at_fit, np.zeros_like(self.fit.information))
-        variance = gram(adjusted, design.size * design.family.variance(mean), self.job)
+        variance = gram(adjusted, design.size * design.family.variance(mean), job)
         # What the model already holds leaves only rounding error, which must not count as a column.
-        floor = 1e-12 * np.trace(gram(extra, design.size * design.family.variance(mean), self.job))
+        floor = 1e-12 * np.trace(gram(extra, design.size * design.family.variance(mean), job))
         plain = quadratic((design.events - design.size * mean) @ adjusted, variance, floor)
         return (
             self._robust(plain.df, adjusted, mean, self.fit.parameters) if self.robust and plain.df else plain
@@ -160,4 +159,4 @@ class Inference:
         if self.clustered:
             return outcome.variance(x[design.pattern] * (outcome.events - expected)[:, None])
         variance = smoothed_variance(outcome.events, expected, outcome.count, fitted)
-        return gram(x, np.bincount(design.pattern, outcome.count * variance), self.job)
+        return gram(x, np.bincount(design.pattern, outcome.count * variance), Job())

@@ -1,6 +1,8 @@
 """Everything that comes before the fit: the rows, the design matrix and the checks on both."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -17,11 +19,21 @@ from logitcheck.analysis.model.variables import Term
 from logitcheck.analysis.results import Finding
 from logitcheck.analysis.study import Study
 
+Value = TypeVar("Value")
+
 
 @dataclass(frozen=True)
 class Prepared:
     model: Design | Applied  # one to fit, or one made elsewhere
     findings: list[Finding]
+    memory: dict[str, tuple[object, Any]] = field(default_factory=dict)
+
+    def remembered(self, name: str, options: object, compute: Callable[[], Value]) -> Value:
+        """Work from an earlier run, if its options were the same. Only the latest of each name is kept."""
+        known = self.memory.get(name)
+        if known is None or known[0] != options:
+            known = self.memory[name] = options, compute()
+        return known[1]
 
     @property
     def sample(self) -> Sample:

@@ -15,6 +15,10 @@ Result = TypeVar("Result")
 # Above this many subjects to a cell, drawing each cell's count is quicker than drawing subjects.
 _CROWDED = 24
 
+# glibc hands freed memory back to the system, and page faults then cost as much as the arithmetic.
+# Freeing one large block teaches it to keep blocks up to that size.
+np.empty(30_000_000, np.uint8)
+
 
 def block_length(cells: Cells) -> int:
     """Long data need enough resamples in a block to pay for reading the design, within a bound on memory."""

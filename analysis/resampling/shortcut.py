@@ -1,7 +1,7 @@
 """Maximum-likelihood refits of many resamples without forming their Hessians.
 
 In coordinates whitened by the full fit, every resample's Hessian is close to the identity. So a step
-is two matrix products and one exp for the whole block, and rank-one (SR1) updates learn the rest.
+is two matrix products and one exp for the whole block, and BFGS updates learn the rest.
 A resample that this cannot vouch for is handed back, for the fitter.
 """
 
@@ -20,6 +20,7 @@ _MOST_PASSES = 25
 # On few cells one swapped pair of ranks shows in an AUC's fourth decimal, so they finish in float64.
 FEW_CELLS = 1500
 _TOLERANCE: dict[type, float] = {np.float32: 2e-6, np.float64: 1e-9}  # on the root mean square step in η
+_COARSE = 2e-5  # steps below this are too near the rounding error of float32 to learn from
 _FARTHEST = 5.0  # a larger move of any η may be the start of separation
 _HIGH_LEVERAGE = 0.03
 _THIN = 0.15
@@ -98,32 +99,44 @@ class Shortcut:
         count, width = len(weights), self.to_theta.shape[1]
         found, settled = np.zeros((count, width)), np.zeros(count, bool)
         kind, last_kind = (list(self.columns)[end] for end in (0, -1))
-        active, move = np.arange(count), np.zeros((count, width))
-        updates, strengths = np.empty((count, _MOST_PASSES, width)), np.empty((count, _MOST_PASSES))
+        active, move, going = np.arange(count), np.zeros((count, width)), np.ones(count, bool)
+        # The inverse Hessian is the identity plus s aᵀ + a sᵀ for each pass: its step s and a partner a.
+        pairs = np.empty((count, _MOST_PASSES, 2, width))
         gradient = step = self._gradient(weights, None, kind, job) * scale
         for passes in range(_MOST_PASSES):
             move += step
             earlier, gradient = gradient, self._gradient(weights, move, kind, job) * scale
-            past = updates[:, :passes]
-            step = gradient + np.vecmat(np.matvec(past, gradient) * strengths[:, :passes], past)
-            ahead = np.vecdot(step, gradient)
-            strength = 1 / (np.vecdot(step, earlier) - ahead)
-            # An update that would change the curvature fourfold comes from a near-zero denominator.
-            sane = np.abs(strength * np.vecdot(step, step) - 1.1) < 1.9
-            updates[:, passes], strengths[:, passes] = step, np.where(sane, strength, 0)
-            step = step * (1 + strengths[:, passes] * ahead)[:, None]
+            past = pairs[:, :passes].reshape(len(move), -1, width)
+            shares = np.matvec(past, gradient).reshape(len(move), -1, 2)[..., ::-1]
+            ahead = gradient + np.vecmat(shares.reshape(len(move), -1), past)
+            change, answer = earlier - gradient, step - ahead
+            curvature = np.vecdot(step, change)[:, None]
+            partner = (
+                step * (0.5 + 0.5 * np.vecdot(change, answer)[:, None] / curvature) - answer
+            ) / curvature
+            pairs[:, passes, 0], pairs[:, passes, 1] = step, partner
+            step = (
+                ahead
+                + step * np.vecdot(partner, gradient)[:, None]
+                + partner * np.vecdot(step, gradient)[:, None]
+            )
             length = np.sqrt(np.maximum(np.vecdot(step, step), np.vecdot(gradient, gradient) / 4))
-            done = (length < _TOLERANCE[kind]) & (kind is last_kind)
-            if kind is not last_kind and np.count_nonzero(length < 3e-5) > len(length) / 2:
+            if kind is last_kind and (done := going & (length < _TOLERANCE[kind])).any():
+                found[active[done]], settled[active[done]], going[done] = move[done] + step[done], True, False
+            if np.count_nonzero(length < _COARSE) > len(length) / 2:
                 kind = last_kind
-            going = ~done & (length < _FARTHEST)
-            if not going.all():
-                found[active[done]], settled[active[done]] = move[done] + step[done], True
-                active, weights, scale, move, step, gradient, updates, strengths = (
-                    each[going] for each in (active, weights, scale, move, step, gradient, updates, strengths)
-                )
-            if not active.size:
+            going &= length < _FARTHEST
+            if not going.any():
                 break
+            if np.count_nonzero(going) < 0.8 * len(going):
+                pairs, older = (
+                    np.empty((np.count_nonzero(going), *pairs.shape[1:])),
+                    pairs[going, : passes + 1],
+                )
+                pairs[:, : passes + 1] = older
+                active, weights, scale, move, step, gradient, going = (
+                    each[going] for each in (active, weights, scale, move, step, gradient, going)
+                )
         return found, settled
 
     def _gradient(self, weights: np.ndarray, move: Array | None, kind: type, job: Job) -> Array:

@@ -1,7 +1,9 @@
 """What the sections of one run share. Each piece is computed when first needed, and only once."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Generic, TypeVar
 
 from logitcheck.analysis.data.dataset import Dataset
 from logitcheck.analysis.data.load import load
@@ -11,6 +13,7 @@ from logitcheck.analysis.frozen.saved import SavedModel, frozen
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.model.design import Design
 from logitcheck.analysis.model.family import Family, Flags
+from logitcheck.analysis.model.fingerprint import fingerprint
 from logitcheck.analysis.model.fit import Fit, fit_design
 from logitcheck.analysis.model.inference import Inference
 from logitcheck.analysis.model.prepare import Prepared
@@ -21,9 +24,30 @@ from logitcheck.analysis.resampling.bootstrap import Binned, binned_optimism, bo
 from logitcheck.analysis.resampling.cells import Cells
 from logitcheck.analysis.resampling.refits import Refitter
 from logitcheck.analysis.resampling.splits import Scored, repeated_splits
+from logitcheck.analysis.results import Likelihood
+from logitcheck.analysis.sections.catalogue import Reading, bootstrap_options, split_options
 from logitcheck.analysis.statistics.predictions import Predictions
 from logitcheck.analysis.statistics.ranking import Ranked
 from logitcheck.analysis.study import Study
+
+Value = TypeVar("Value")
+
+
+class _Shared(Generic[Value]):
+    """Like a cached property, but kept with the prepared data, so that later runs share it too."""
+
+    def __init__(self, options: Reading, compute: Callable[["Context"], Value]) -> None:
+        self._options, self._compute = options, compute
+
+    def __get__(self, context: "Context", owner: type) -> Value:
+        name, options = self._compute.__qualname__, self._options(context.study)
+        return context.prepared.remembered(name, options, lambda: self._compute(context))
+
+
+def _shared(
+    options: Reading = lambda study: None,
+) -> Callable[[Callable[["Context"], Value]], _Shared[Value]]:
+    return lambda compute: _Shared(options, compute)
 
 
 @dataclass
@@ -41,17 +65,17 @@ class Context:
     def family(self) -> Family:
         return self.sample.family
 
-    @cached_property
+    @_shared()
     def candidate(self) -> Inference:
         """The model with every term, before any selection."""
-        return Inference(fit_design(self.prepared.design, self.job), self.job)
+        return Inference(fit_design(self.prepared.design, self.job))
 
-    @cached_property
+    @_shared()
     def backward(self) -> Backward | None:
         selecting = self.study.model.selection == "backward"
         return Backward(self.prepared.design, self.candidate.design_effect) if selecting else None
 
-    @cached_property
+    @_shared()
     def selection(self) -> tuple[Flags, list[Step]]:
         """The terms kept, and the steps that led to them."""
         fit = self.candidate.fit
@@ -61,14 +85,14 @@ class Context:
         kept, steps = self.backward.select(fit.likelihood, fit.point, everything[None], self.job)
         return kept[0], steps
 
-    @cached_property
+    @_shared()
     def inference(self) -> Inference:
         """The model that is reported."""
         design, (kept, steps) = self.prepared.design, self.selection
         if not steps:
             return self.candidate
         terms = (term for term, stays in zip(design.terms, kept, strict=True) if stays)
-        return Inference(fit_design(design.only(terms, self.job), self.job), self.job)
+        return Inference(fit_design(design.only(terms, self.job), self.job))
 
     @property
     def fit(self) -> Fit:
@@ -78,7 +102,7 @@ class Context:
     def design(self) -> Design:
         return self.fit.design
 
-    @cached_property
+    @_shared()
     def predictions(self) -> Predictions:
         """Of the reported model, or of the one made elsewhere, on the study's own rows."""
         if isinstance(self.prepared.model, Applied):
@@ -89,9 +113,13 @@ class Context:
     def ranked(self) -> Ranked:
         return self.predictions.ranked
 
-    @cached_property
+    @_shared()
     def saved(self) -> SavedModel:
         return frozen(self.fit, self.job)
+
+    @_shared()
+    def likelihood(self) -> Likelihood:
+        return fingerprint(self.inference, self.job)
 
     @cached_property
     def external(self) -> Applied:
@@ -105,7 +133,7 @@ class Context:
         dataset = self.new_data or load(self.study.external, self.job)
         return apply_to_new_data(self.saved, self.study, self.sample.outcome.levels, dataset, self.job)
 
-    @cached_property
+    @_shared()
     def cells(self) -> Cells:
         return Cells.of(self.prepared.design, self.job)
 
@@ -113,20 +141,20 @@ class Context:
         procedure = Procedure(self.prepared.design, candidates, self.backward)
         return Refitter.of(procedure, self.cells, self.candidate.fit.theta, self.job)
 
-    @cached_property
+    @_shared()
     def refitter(self) -> Refitter:
         design = self.prepared.design
         return self.refitter_from(design.flags(design.terms))
 
-    @cached_property
+    @_shared(split_options)
     def splits(self) -> Scored:
         return repeated_splits(self.refitter, self.study, self.job)
 
-    @cached_property
+    @_shared(bootstrap_options)
     def bootstrap(self) -> Scored:
         return bootstrap(self.refitter, self.study, self.job)
 
-    @cached_property
+    @_shared(bootstrap_options)
     def optimism(self) -> Binned | None:
         """What corrects the curves for overfitting. A model made elsewhere needs none."""
         return (

@@ -49,7 +49,7 @@ def _shape(context: Context, draft: Draft) -> str:
         if len(tally.values) < _FEWEST_VALUES:
             return None
         x = variable.scaled(design.pattern_values(name))[:, None]
-        return inference.score_test(spline_bends(x, tally.knots(_TRIAL_KNOTS)))
+        return inference.score_test(spline_bends(x, tally.knots(_TRIAL_KNOTS)), context.job)
 
     numbers = [name for name, variable in variables.items() if not variable.levels]
     tests = {

@@ -42,7 +42,9 @@ def build(context: Context, draft: Draft) -> None:
     grouped, clustered = groups.hosmer_lemeshow(), context.inference.clustered
     if clustered and grouped.df:
         # Hosmer–Lemeshow assumes independent rows; a score test of the same groups does not.
-        grouped = context.inference.score_test(np.eye(len(groups.size))[groups.group[design.example]])
+        grouped = context.inference.score_test(
+            np.eye(len(groups.size))[groups.group[design.example]], context.job
+        )
     replicated = (
         fit_tests.well_replicated(design.size * fit.mean * (1 - fit.mean), deviance.df) and not clustered
     )
@@ -122,7 +124,7 @@ def _further_tests(context: Context, draft: Draft) -> list[list[Any]]:
     found: dict[str, ChiSquare | float | None] = {}
     if len(context.ranked.eta) >= 3 and inference.clustered:
         extras = [1 - 2 * fit.mean[:, None], fit_tests.tails(fit.eta), fit.eta[:, None] ** 2]
-        found = dict(zip(_FURTHER, map(inference.score_test, extras), strict=False))
+        found = dict(zip(_FURTHER, (inference.score_test(extra, job) for extra in extras), strict=False))
     elif len(context.ranked.eta) >= 3:
         tests = [fit_tests.sum_of_squares(fit), fit_tests.stukel(fit, job), fit_tests.link_test(fit, job)]
         found = dict(zip(_FURTHER, tests, strict=False))

@@ -40,7 +40,9 @@ def overfitting(slope: Interval) -> Finding:
     verdict = slope.against(low=LEAST_SLOPE)
     opening = {
         "concern": "The model is overfitted",
-        "too_little_data": "Overfitting cannot be ruled out",
+        "too_little_data": "Overfitting cannot be ruled out"
+        if slope.value < LEAST_SLOPE
+        else "Overfitting looks slight, but is not pinned down",
         "no_concern": "Overfitting is slight",
     }[verdict]
     advice = (

@@ -1,0 +1,109 @@
+"""Several runs side by side, with a likelihood-ratio test wherever one model contains another."""
+
+from collections.abc import Iterator
+from itertools import permutations
+from typing import Any
+
+from logitcheck.analysis.results import Column, Finding, Results, Section
+from logitcheck.analysis.sections.draft import CHI2, DF, Draft, P
+from logitcheck.analysis.statistics.distributions import ChiSquare
+
+# The strongest evidence first; {} stands for auc or gini.
+_VALIDATED = [
+    ("external", "{}", "new data"),
+    ("bootstrap", "{}_corrected", "bootstrap"),
+    ("cross_validation", "{}", "cross-validation"),
+    ("splits", "{}_validation_median", "splits"),
+]
+_SLOPES = {
+    "new data": ("external", "calibration_slope"),
+    "bootstrap": ("bootstrap", "slope_corrected"),
+    "cross-validation": ("cross_validation", "calibration_slope"),
+}
+
+
+def compare(runs: dict[str, Results]) -> Section:
+    draft = Draft()
+    samples = list(
+        dict.fromkeys(results.likelihood.sample for results in runs.values() if results.likelihood)
+    )
+    heads = [
+        Column("Run"),
+        Column("n", "count"),
+        Column("Parameters", "count", "With the intercept"),
+        Column("AIC", "fixed2", "Lower is better, among models of the same rows and outcome"),
+        Column("Apparent AUC or Gini", "fixed3", "On the rows fitted"),
+        Column(
+            "Validated",
+            "fixed3",
+            "The AUC or Gini on rows that the model had not seen, or corrected for overfitting",
+        ),
+        Column("Calibration slope", "fixed2", "By the same method; 1 is ideal"),
+        Column("Validated by"),
+    ]
+    draft.table(
+        "runs", "The runs side by side", heads, ([name, *_figures(results)] for name, results in runs.items())
+    )
+    if len(samples) > 1:
+        text = "These runs differ in their rows or outcome, so their AICs cannot all be compared."
+        draft.find(
+            Finding(
+                "different_rows",
+                "concern",
+                text,
+                "To compare them, keep only rows that are complete for every run.",
+            )
+        )
+    if tests := list(_nested_tests(runs)):
+        draft.table(
+            "nested",
+            "Likelihood-ratio tests of nested models",
+            [Column("Larger model"), Column("Smaller model"), CHI2, DF, P],
+            tests,
+        )
+    else:
+        draft.text(
+            "There is no likelihood-ratio test. It needs one model to contain another on the same rows, both "
+            "fitted by maximum likelihood with no selection, overdispersion or repeated subjects."
+        )
+    draft.guide(
+        "Prefer the simpler model unless the other is clearly better after validation. Trying many models"
+        " makes the best of them look better than it is."
+    )
+    return draft.section("comparison", "Comparison of runs")
+
+
+def _figures(results: Results) -> list[Any]:
+    metrics = {section.id: section.metrics for section in results.sections}
+    key, fitted = "auc" if results.study.model.family == "logistic" else "gini", results.likelihood
+    validated = (
+        (metrics.get(section, {}).get(metric.format(key)), method) for section, metric, method in _VALIDATED
+    )
+    value, method = next(((value, method) for value, method in validated if value is not None), (None, ""))
+    section, slope = _SLOPES.get(method, ("", ""))
+    size = (
+        [fitted.subjects, fitted.parameters, 2 * fitted.parameters - 2 * fitted.value]
+        if fitted
+        else [metrics.get("external", {}).get("n"), None, None]
+    )
+    return [
+        *size,
+        metrics.get("discrimination", {}).get(key) if fitted else None,
+        value,
+        metrics.get(section, {}).get(slope),
+        method,
+    ]
+
+
+def _nested_tests(runs: dict[str, Results]) -> Iterator[list[Any]]:
+    plain = {
+        name: fitted for name, results in runs.items() if (fitted := results.likelihood) and fitted.testable
+    }
+    for (larger, big), (smaller, small) in permutations(plain.items(), 2):
+        if (
+            big.sample == small.sample
+            and set(small.terms) <= set(big.terms)
+            and small.parameters < big.parameters
+        ):
+            test = ChiSquare(max(2 * (big.value - small.value), 0), big.parameters - small.parameters)
+            yield [larger, smaller, test.chi2, test.df, test.p]
