@@ -109,7 +109,7 @@ class Model(Choices, frozen=True):
                 "predictors": rest(self.predictors),
                 "pinned": rest(self.pinned),
                 "added_value": rest(self.added_value),
-                "interactions": [term for term in self.interactions if set(term).isdisjoint(names)],
+                "interactions": [list(term) for term in self.interactions if set(term).isdisjoint(names)],
                 "groups": {group: rest(members) or None for group, members in self.groups.items()},
                 "splines": dict.fromkeys(names),
             }

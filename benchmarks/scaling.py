@@ -8,6 +8,7 @@ import time
 import tracemalloc
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from itertools import pairwise
 from multiprocessing import get_context
 from typing import Any
 
@@ -87,9 +88,7 @@ def growth() -> None:
     print_head("20 predictors", *(f"{rows:,} rows, s" for rows in counts), "Time grows", "Memory grows")
     for name in list(times[0])[:-3]:
         steps = (
-            ", ".join(
-                f"{large[name] / small[name]:.1f}×" for small, large in zip(each, each[1:], strict=False)
-            )
+            ", ".join(f"{large[name] / small[name]:.1f}×" for small, large in pairwise(each))
             for each in (times, peaks)
         )
         print_row(name, *(f"{each[name]:.3f}" for each in times), *steps)

@@ -70,10 +70,10 @@ def _delimited(table: Table, rows: list[list[str]] | list[list[Cell]], delimiter
     file = StringIO()
     writer = csv.writer(file, delimiter=delimiter, lineterminator=ending)
     for row in [[column.title for column in table.columns], *rows]:
-        writer.writerow(_defused(value) if isinstance(value, str) else value for value in row)
+        writer.writerow(defused(value) if isinstance(value, str) else value for value in row)
     return file.getvalue()
 
 
-def _defused(text: str) -> str:
+def defused(text: str) -> str:
     """A leading apostrophe keeps a spreadsheet from working a label out."""
     return "'" * bool(_FORMULA.match(text) and not _PLAIN_NUMBER.fullmatch(text)) + one_line(text)

@@ -1,4 +1,4 @@
-"""Saves the report, a chart or a table. A format's libraries are imported only when it is written."""
+"""Saves the report, a chart, a table or scores. A format's libraries are imported only when it is written."""
 
 import gc
 from collections.abc import Collection, Iterator
@@ -6,14 +6,18 @@ from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import msgspec
 
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.formats import listed
+from logitcheck.analysis.job import Job
 from logitcheck.analysis.results import Chart, Results, Table
 from logitcheck.report import clipboard, files
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 FORMATS = {
     ".pdf": "PDF report",
@@ -23,6 +27,7 @@ FORMATS = {
     ".json": "JSON results",
 }
 MODEL_FILE = ".model.json"
+SCORE_FORMATS = {".xlsx": "Excel workbook", ".csv": "CSV file"}
 CHART_FORMATS: dict[str, Literal["svg", "pdf", "png"]] = {".png": "png", ".svg": "svg", ".pdf": "pdf"}
 # Each of these modules has write(results) -> bytes.
 _WRITERS = {".pdf": "pdf", ".docx": "word", ".html": "web", ".xlsx": "workbook", ".json": "record"}
@@ -66,6 +71,13 @@ def save_table(table: Table, path: Path) -> None:
     check_destination(path, [".csv"])
     # Excel takes a file for UTF-8 only if it has the byte-order mark.
     files.write_whole(path, clipboard.table_csv(table).encode("utf-8-sig"))
+
+
+def save_scores(scores: "DataFrame", path: Path, job: Job) -> None:
+    from logitcheck.report import rows
+
+    check_destination(path, SCORE_FORMATS)
+    files.write_whole(path, (rows.as_csv if path.suffix.lower() == ".csv" else rows.as_xlsx)(scores, job))
 
 
 def _model_file(results: Results) -> bytes:

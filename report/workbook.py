@@ -37,12 +37,12 @@ class _Book:
         sheet.hide_gridlines(2)
         sheet.set_column(0, 0, 18, self._style(bold=True))
         sheet.set_column(1, 1, 110, self._style(text_wrap=True))
-        _write(sheet, 0, 0, report.title, self._style(bold=True, font_size=16))
-        _write(sheet, 1, 0, report.byline, self._style())
-        _write(sheet, 2, 1, report.notes)
+        write_text(sheet, 0, 0, report.title, self._style(bold=True, font_size=16))
+        write_text(sheet, 1, 0, report.byline, self._style())
+        write_text(sheet, 2, 1, report.notes)
         row = 3
         for part in report.parts:
-            _write(
+            write_text(
                 sheet,
                 row,
                 0,
@@ -61,24 +61,24 @@ class _Book:
                         label,
                     )
                 else:
-                    _write(sheet, row, 0, label)
-                _write(sheet, row, 1, text)
+                    write_text(sheet, row, 0, label)
+                write_text(sheet, row, 1, text)
             row += 2
 
     def add_table(self, table: Table, label: str) -> None:
         sheet, written = self._workbook.add_worksheet(label), tables.written(table)
-        _write(sheet, 0, 0, f"{label}. {table.title}", self._style(bold=True))
+        write_text(sheet, 0, 0, f"{label}. {table.title}", self._style(bold=True))
         sheet.freeze_panes(2, 0)
         for across, column in enumerate(table.columns):
             align = "left" if column.kind == "text" else "right"
             longest = max([len(column.title), 8, *(len(texts[across]) for texts in written)])
             sheet.set_column(across, across, min(longest, 80) + 2)
-            _write(sheet, 1, across, column.title, self._style(bold=True, top=1, bottom=1, align=align))
+            write_text(sheet, 1, across, column.title, self._style(bold=True, top=1, bottom=1, align=align))
             for down, values in enumerate(table.rows, 2):
                 value = values[across]
                 if isinstance(value, str):
                     # The quote prefix keeps a label from turning into a formula when its cell is edited.
-                    _write(
+                    write_text(
                         sheet,
                         down,
                         across,
@@ -90,10 +90,10 @@ class _Book:
                         down, across, value, self._style(align=align, num_format=_pattern(value, column.kind))
                     )
         if table.note:
-            _write(sheet, len(table.rows) + 3, 0, table.note, self._style(italic=True))
+            write_text(sheet, len(table.rows) + 3, 0, table.note, self._style(italic=True))
 
 
-def _write(sheet: Any, row: int, column: int, text: str, style: Any = None) -> None:
+def write_text(sheet: Any, row: int, column: int, text: str, style: Any = None) -> None:
     """Never as a formula or a link. XlsxWriter takes text wrapped in <r> for its own markup."""
     sheet.write_string(row, column, text + " " * text.endswith("</r>"), style)
 

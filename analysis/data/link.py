@@ -45,7 +45,10 @@ def link(first: Dataset, second: Dataset, key: str, linked_key: str) -> Dataset:
     names = _new_names(first, second, linked_key)
     added = second.frame[list(names)].reset_index(drop=True).reindex(positions).rename(columns=names)
     added = without_unused_levels(added.set_axis(first.frame.index))
-    notices += [_rate_notice(matched, left, second, key, hint), *_clash_notices(names, second)]
+    notices += [
+        _rate_notice(matched, left, second, key, hint, *names.values()),
+        *_clash_notices(names, second),
+    ]
     notices += [_moved(old, names, second) for old in second.notices if old.columns != (linked_key,)]
     codes = {
         new: {level: second.codes[old][level] for level in added[new].cat.categories}
@@ -125,7 +128,9 @@ def _new_names(first: Dataset, second: Dataset, linked_key: str) -> dict[str, st
     }
 
 
-def _rate_notice(matched: pd.Series, keys: pd.Series, second: Dataset, key: str, hint: str) -> Notice:
+def _rate_notice(
+    matched: pd.Series, keys: pd.Series, second: Dataset, key: str, hint: str, *added: str
+) -> Notice:
     text = (
         f"{matched.sum():,} of {counted(len(matched), 'row')} ({percent(matched.mean())}) found a match "
         f"on “{key}” in {second.origin.name}."
@@ -137,7 +142,9 @@ def _rate_notice(matched: pd.Series, keys: pd.Series, second: Dataset, key: str,
         if matched.all()
         else "The other rows have no values from that file. Check whether they differ from the matched rows."
     )
-    return notice("match_rate", "note" if matched.mean() >= _GOOD_RATE else "concern", text + hint, step)
+    return notice(
+        "match_rate", "note" if matched.mean() >= _GOOD_RATE else "concern", text + hint, step, *added
+    )
 
 
 def _clash_notices(names: Mapping[str, str], second: Dataset) -> list[Notice]:

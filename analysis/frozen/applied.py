@@ -7,10 +7,16 @@ import numpy as np
 import pandas as pd
 
 from logitcheck.analysis.data.dataset import Dataset
-from logitcheck.analysis.data.missing import declare_missing
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.formats import counted, listed
-from logitcheck.analysis.frozen.matching import file_levels, in_model_levels, matched_column, proposed_column
+from logitcheck.analysis.frozen.matching import (
+    file_levels,
+    in_model_levels,
+    matched_column,
+    proposed_column,
+    translated,
+    with_missing_codes,
+)
 from logitcheck.analysis.frozen.saved import SavedModel, read_model
 from logitcheck.analysis.frozen.typed import typed_eta, typed_model
 from logitcheck.analysis.job import Job
@@ -70,13 +76,7 @@ def apply_to_new_data(
 ) -> Applied:
     """The study's own model on its external file. `outcomes` are the levels without and with the event."""
     match, model = study.external.match, study.model
-    # A code that means missing in one file means it in the other.
-    codes = {
-        own: codes
-        for name, codes in study.data.missing.items()
-        if (own := proposed_column(dataset, match, name))
-    }
-    dataset = declare_missing(dataset, codes)
+    dataset = with_missing_codes(dataset, match, study.data)
     optional = {
         role: name and proposed_column(dataset, match, name)
         for role in _ROLES
@@ -114,17 +114,9 @@ def _apply_saved(
         raise InputError(
             f"The model file holds a {saved.family.title()} model, so choose that family.", "roles", remedy
         )
-    variables, unseen, columns = saved.formula.variables, dict(unseen or {}), {}
-    names = {name: matched_column(dataset, match, name) for name in variables}
-    for name, own in names.items():
-        if levels := variables[name].levels:
-            recoding = saved.recodings.get(name, Recoding())
-            columns[own], unseen[own] = in_model_levels(
-                file_levels(dataset, own, recoding), levels, recoding, match.levels.get(name, {})
-            )
-        else:
-            columns[own] = as_number(dataset, own)
-    unseen = {name: values for name, values in unseen.items() if values.notna().any()}
+    variables, read = saved.formula.variables, translated(saved, dataset, match)
+    names, columns = read.names, read.columns
+    unseen = {name: values for name, values in ((unseen or {}) | read.unseen).items() if values.notna().any()}
     for name, values in unseen.items():
         if (columns | {study.model.outcome: dataset.frame[study.model.outcome]})[name].isna().all():
             raise InputError(
@@ -135,8 +127,8 @@ def _apply_saved(
     unusable = {
         f"A level of {name} that the model has not seen": values.notna() for name, values in unseen.items()
     }
-    translated = replace(dataset, frame=dataset.frame.assign(**columns))
-    sample = select_rows(_reading(study, [*names.values(), *extra]), translated, job, unusable)
+    dataset = replace(dataset, frame=dataset.frame.assign(**columns))
+    sample = select_rows(_reading(study, [*names.values(), *extra]), dataset, job, unusable)
     values = {}
     for name, own in names.items():
         column = sample.columns[own].iloc[sample.positions]

@@ -1,15 +1,51 @@
 """Which of a file's columns and levels stand for those of a model. Nothing unmatched is guessed."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from logitcheck.analysis.data.dataset import Dataset
+from logitcheck.analysis.data.missing import declare_missing
 from logitcheck.analysis.errors import InputError, suggestion
 from logitcheck.analysis.formats import label
+from logitcheck.analysis.frozen.saved import SavedModel
 from logitcheck.analysis.model.recode import as_category, as_number, cut_in_two, proposed_event
-from logitcheck.analysis.study import Matching, Recoding
+from logitcheck.analysis.study import Data, Matching, Recoding
+
+
+@dataclass(frozen=True)
+class Translated:
+    """A file's predictors in a saved model's terms."""
+
+    names: dict[str, str]  # from the model's column to the file's, by which the others are keyed
+    columns: dict[str, pd.Series]
+    unseen: dict[str, pd.Series]  # the values that are none of the model's levels
+
+
+def translated(saved: SavedModel, dataset: Dataset, match: Matching) -> Translated:
+    variables, columns, unseen = saved.formula.variables, {}, {}
+    names = {name: matched_column(dataset, match, name) for name in variables}
+    for name, own in names.items():
+        if levels := variables[name].levels:
+            recoding = saved.recodings.get(name, Recoding())
+            columns[own], unseen[own] = in_model_levels(
+                file_levels(dataset, own, recoding), levels, recoding, match.levels.get(name, {})
+            )
+        else:
+            columns[own] = as_number(dataset, own)
+    return Translated(names, columns, unseen)
+
+
+def with_missing_codes(dataset: Dataset, match: Matching, development: Data) -> Dataset:
+    """A code that means missing in one file means it in the other."""
+    codes = {
+        own: codes
+        for name, codes in development.missing.items()
+        if (own := proposed_column(dataset, match, name))
+    }
+    return declare_missing(dataset, codes)
 
 
 def proposed_column(dataset: Dataset, match: Matching, name: str) -> str | None:

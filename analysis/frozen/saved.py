@@ -1,5 +1,6 @@
 """The model file: coefficients, levels and knots as JSON, with no rows of data."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Literal
 
@@ -9,7 +10,7 @@ import numpy as np
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.job import Job, tiles
 from logitcheck.analysis.model.family import Array
-from logitcheck.analysis.model.fit import Fit
+from logitcheck.analysis.model.inference import Inference
 from logitcheck.analysis.model.predictors import MOST_PARAMETERS
 from logitcheck.analysis.model.variables import Formula, Values, Variable
 from logitcheck.analysis.results import Plain
@@ -17,7 +18,7 @@ from logitcheck.analysis.statistics.population import Population
 from logitcheck.analysis.study import Recoding
 
 VERSION = 1
-_LARGEST_FILE = 10_000_000
+_LARGEST_FILE = 20_000_000
 
 
 class _Header(Plain, frozen=True):
@@ -31,25 +32,41 @@ class SavedModel(_Header, frozen=True):
     formula: Formula
     recodings: dict[str, Recoding]  # the cuts and merges that lead from a file's values to the levels
     coefficients: list[float]  # for each column of the formula; zero where one added nothing
+    # A row of the design times this matrix is a vector as long as half the 95% interval of its η.
+    margins: list[list[float]]
+    exposure: str | None  # the column that a predicted rate is per
     populations: dict[str, Population]  # of each predictor in the development data
     linear_predictor: Population
     events: float
     size: float  # subjects, or total exposure
 
     def eta(self, values: Values, rows: int, job: Job) -> Array:
+        # Not BLAS, whose rounding depends on a row's position: equal rows must tie exactly.
+        return self._by_row(lambda matrix: (matrix * self.coefficients).sum(axis=1), values, rows, job)
+
+    def margin(self, values: Values, rows: int, job: Job) -> Array:
+        """From each η to its 95% limits."""
+        margins = np.array(self.margins)
+        return self._by_row(lambda matrix: np.linalg.norm(matrix @ margins, axis=1), values, rows, job)
+
+    def _by_row(self, work: Callable[[Array], Array], values: Values, rows: int, job: Job) -> Array:
         def part(lines: slice) -> Array:
             chosen = {name: column[lines] for name, column in values.items()}
-            # Not BLAS, whose rounding depends on a row's position: equal rows must tie exactly.
-            return (self.formula.matrix(chosen, lines.stop - lines.start) * self.coefficients).sum(axis=1)
+            return work(self.formula.matrix(chosen, lines.stop - lines.start))
 
         return np.concatenate(job.map(part, tiles(rows, len(self.coefficients), cells=2**19)))
 
 
-def frozen(fit: Fit, job: Job) -> SavedModel:
+def frozen(inference: Inference, job: Job) -> SavedModel:
+    fit = inference.fit
     design, sample = fit.design, fit.design.sample
     variables, outcome = design.formula.variables, sample.outcome
     coefficients = np.zeros(len(design.basis.estimable))
     coefficients[design.basis.estimable] = fit.coefficients
+    margins = np.zeros((len(coefficients), fit.parameters))
+    margins[design.basis.estimable] = (
+        inference.multiplier * design.basis.to_coefficients @ inference.error_factor
+    )
 
     def population(name: str) -> Population:
         if levels := len(variables[name].levels):
@@ -65,6 +82,8 @@ def frozen(fit: Fit, job: Job) -> SavedModel:
         design.formula,
         {name: Recoding(cut=each.cut, merge=each.merge) for name, each in recodings.items()},
         coefficients.tolist(),
+        margins.tolist(),
+        sample.study.model.exposure,
         dict(zip(variables, job.map(population, list(variables)), strict=True)),
         Population.of_numbers(fit.eta[design.pattern].round(9), outcome.count),
         outcome.total_events,
@@ -109,6 +128,8 @@ def _is_whole(model: SavedModel) -> bool:
         and all(formula.terms)
         and all(_is_usable(variable, model.populations[name]) for name, variable in formula.variables.items())
         and 1 + sum(map(formula.width, formula.terms)) == len(model.coefficients) <= MOST_PARAMETERS
+        and len(model.margins) == len(model.coefficients)
+        and len(set(map(len, model.margins))) == 1
         and _is_usable(Variable(""), model.linear_predictor)
         and min(model.events, model.size) > 0
     )
@@ -123,4 +144,5 @@ def _is_usable(variable: Variable, population: Population) -> bool:
     knots = variable.knots
     bent = len(knots) > 2 and all(np.diff(knots) > 0) and not (variable.log and knots[0] <= 0)
     banded = population.edges is not None and len(population.edges) + 1 == len(population.counts)
-    return variable.per > 0 and (bent or not knots) and banded
+    described = population.mean is not None and population.sd is not None
+    return variable.per > 0 and (bent or not knots) and banded and described

@@ -90,6 +90,16 @@ class Inference:
         # Separated rows have almost no residuals, which a sandwich would mistake for precision.
         return np.maximum(standard_errors(contrasts, self.sandwich), plain * self.fit.firth)
 
+    @property
+    def error_factor(self) -> Array:
+        """A contrast times this is as long as its standard error. Under Firth, no less than the plain one."""
+        root = np.linalg.inv(np.linalg.cholesky(self.fit.information))
+        if not self.robust:
+            return root.T
+        whitened = np.linalg.solve(root.T, np.linalg.solve(root.T, self.sandwich).T)
+        amounts, directions = np.linalg.eigh(whitened)
+        return root.T @ directions * np.sqrt(np.maximum(amounts, self.fit.firth))
+
     def compare(
         self, pairs: Sequence[tuple[Collection[Term], Collection[Term]]], job: Job
     ) -> list[Comparison]:

@@ -5,7 +5,7 @@ import pandas as pd
 
 from logitcheck.analysis.data.dataset import type_of
 from logitcheck.analysis.errors import InputError
-from logitcheck.analysis.formats import counted
+from logitcheck.analysis.formats import counted, label
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.model.outcome import refuse_rows
 from logitcheck.analysis.model.recode import find_level
@@ -17,6 +17,8 @@ from logitcheck.analysis.statistics.quantiles import Tally
 MOST_PARAMETERS = 500
 MOST_CELLS = 300_000_000
 _LARGEST_VALUE = 1e30
+# Beside a value this many times farther out than all others span, rounding error looks like separation.
+_WIDEST_GAP = 1e6
 
 
 def read_predictors(sample: Sample, job: Job) -> tuple[Formula, Values]:
@@ -98,6 +100,8 @@ def _number(sample: Sample, name: str, column: pd.Series) -> Variable:
         remedy = Remedy("Use it without the logarithm", {"columns": {name: {"log": None}}})
         advice = "Such a value has no logarithm. A spline can bend the effect instead."
         refuse_rows(column, values <= 0, "is zero or negative", advice, "log_not_positive", remedy)
+    else:
+        _refuse_stray(sample, name, column)
     knots: tuple[float, ...] = ()
     if wanted := sample.study.model.splines.get(name):
         placed = Tally.of(np.log2(values) if recoding.log else values, sample.outcome.count).knots(wanted)
@@ -109,6 +113,22 @@ def _number(sample: Sample, name: str, column: pd.Series) -> Variable:
                 Remedy("Remove the spline", {"model": {"splines": {name: None}}}),
             )
     return Variable(sample.name(name), recoding.unit or "", recoding.per, recoding.log, knots=knots)
+
+
+def _refuse_stray(sample: Sample, name: str, column: pd.Series) -> None:
+    values = column.to_numpy()
+    for end in (values.min(), values.max()):
+        others = values[values != end]
+        if others.size and 0 < _WIDEST_GAP * np.ptp(others) < abs(end - others[0]):
+            codes = [*sample.study.data.missing.get(name, ()), label(end)]
+            refuse_rows(
+                column,
+                values == end,
+                f"is {label(end)}, a million times farther out than its other values,",
+                "If that is a code for a missing value, say so. Otherwise correct the file.",
+                "stray_value",
+                Remedy(f"Treat {label(end)} as missing", {"data": {"missing": {name: codes}}}),
+            )
 
 
 def _check_size(sample: Sample, formula: Formula) -> None:

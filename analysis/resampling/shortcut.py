@@ -81,7 +81,7 @@ class Shortcut:
         scale = 1 / (self.weight * weights.sum(axis=1, dtype=float))
         moves, settled = np.zeros((len(counts), self.to_theta.shape[1])), np.zeros(len(counts), bool)
         active = np.flatnonzero(self._informed(counts, scale, job))
-        with np.errstate(all="ignore"):  # a resample that overflows fails to settle
+        if active.size:
             moves[active], settled[active] = self._descend(weights[active], scale[active, None], job)
         moves[~settled] = 0
         far = np.flatnonzero(np.linalg.norm(moves, axis=1) * self.reach > _FARTHEST)
@@ -95,6 +95,7 @@ class Shortcut:
             return np.ones(len(counts), bool)
         return np.linalg.eigvalsh(gram(self.fragile, counts, job))[:, 0] * scale > _THIN
 
+    @np.errstate(all="ignore")  # a resample that overflows fails to settle
     def _descend(self, weights: np.ndarray, scale: Array, job: Job) -> tuple[Array, Flags]:
         count, width = len(weights), self.to_theta.shape[1]
         found, settled = np.zeros((count, width)), np.zeros(count, bool)
@@ -134,9 +135,8 @@ class Shortcut:
                     pairs[going, : passes + 1],
                 )
                 pairs[:, : passes + 1] = older
-                active, weights, scale, move, step, gradient, going = (
-                    each[going] for each in (active, weights, scale, move, step, gradient, going)
-                )
+                state: list[Array] = [active, weights, scale, move, step, gradient, going]
+                active, weights, scale, move, step, gradient, going = [each[going] for each in state]
         return found, settled
 
     def _gradient(self, weights: np.ndarray, move: Array | None, kind: type, job: Job) -> Array:

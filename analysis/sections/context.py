@@ -115,7 +115,7 @@ class Context:
 
     @_shared()
     def saved(self) -> SavedModel:
-        return frozen(self.fit, self.job)
+        return frozen(self.inference, self.job)
 
     @_shared()
     def likelihood(self) -> Likelihood:

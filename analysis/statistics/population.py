@@ -19,6 +19,7 @@ class Population(Plain, frozen=True):
     counts: list[float]  # in each band, or at each level
     edges: list[float] | None = None  # the top of each band but the last; None for a category
     mean: float | None = None
+    sd: float | None = None
 
     @classmethod
     def of_levels(cls, codes: Integers, count: Array, levels: int) -> Self:
@@ -40,7 +41,9 @@ class Population(Plain, frozen=True):
         if self.edges is None:
             return self.of_levels(values, count, len(self.counts))
         counts = np.bincount(np.searchsorted(self.edges, values), count, len(self.edges) + 1)
-        return type(self)(counts.tolist(), self.edges, float(np.average(values, weights=count)))
+        mean = float(np.average(values, weights=count))
+        sd = float(np.sqrt(np.average((values - mean) ** 2, weights=count)))
+        return type(self)(counts.tolist(), self.edges, mean, sd)
 
     def stability(self, other: Self) -> tuple[float, float]:
         """The population stability index, and the value that chance alone passes one time in twenty."""
