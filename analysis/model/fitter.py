@@ -169,7 +169,7 @@ def spread(x: Array, covariance: Array, job: Job) -> Array:
 def confined(matrix: Array, held: Array) -> Array:
     """The matrix within the free directions, and the identity in the held ones."""
     identity = np.eye(matrix.shape[-1])
-    ridge = _RIDGE * np.trace(matrix, axis1=-2, axis2=-1)[..., None, None] + 1e-200
+    ridge = _RIDGE * np.trace(matrix, axis1=-2, axis2=-1)[..., None, None] + 1e-100
     if held.any():
         matrix = (identity - held) @ matrix @ (identity - held) + held
     return matrix + ridge * identity
@@ -177,7 +177,7 @@ def confined(matrix: Array, held: Array) -> Array:
 
 def solve_within(matrix: Array, vector: Array, held: Array) -> Array:
     # At the scale of the identity, so that rounding error cannot leak into the held directions.
-    scale = np.trace(matrix, axis1=-2, axis2=-1)[..., None] / matrix.shape[-1] + 1e-200
+    scale = np.trace(matrix, axis1=-2, axis2=-1)[..., None] / matrix.shape[-1] + 1e-100
     free = (vector - np.matvec(held, vector)) / scale
     return np.linalg.solve(confined(matrix / scale[..., None], held), free[..., None])[..., 0]
 

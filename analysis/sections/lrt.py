@@ -195,6 +195,6 @@ def _steps(context: Context, draft: Draft) -> None:
             ]
         )
     change = Column("AIC change", "fixed2", "The change in AIC on removing the term")
-    note = f"Each χ² is divided by the dispersion, {fixed(scale)}." * (scale != 1)
+    note = f"Each χ² is divided by the dispersion, {fixed(scale)}." if scale != 1 else ""
     columns = [Column("Step", "count"), Column("Term removed"), CHI2, DF, P, change]
     draft.table("selection_steps", "Steps of backward selection", columns, rows, note)

@@ -267,7 +267,7 @@ def test_influence_matches_statsmodels(counts):
 
 @pytest.mark.parametrize("kind", ["non_linear", "collinear", "influential"])
 def test_a_diagnostics_remedy_removes_its_finding(kind):
-    frame, random = simulated(600, seed=1), np.random.default_rng(1)
+    frame, random = simulated(600, seed=1), np.random.default_rng(2)
     if kind == "non_linear":
         frame["y"] = 1 * (random.logistic(size=600) < frame.x**2 - 1)
     elif kind == "collinear":

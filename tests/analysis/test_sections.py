@@ -136,7 +136,7 @@ def test_a_failing_section_becomes_a_finding_and_the_others_go_on(monkeypatch):
     assert section(results, "discrimination").metrics["auc"] > 0.5
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", [*range(60), 100, 358])
 def test_small_and_strange_data_end_in_a_sound_report_or_a_refusal(seed):
     from logitcheck.analysis.errors import InputError
 
