@@ -83,7 +83,7 @@ def test_the_declared_libraries_are_the_imported_ones(source):
     libraries = {module.split(".")[0] for module in modules} - sys.stdlib_module_names - {"logitcheck"}
     providers = packages_distributions()
     imported = {normalised(name) for library in libraries for name in providers.get(library, [library])}
-    # Conda, and the full edition on PyPI, provide Qt under other names.
+    # The full edition of Qt spreads the same package over several distributions.
     imported = {"pyside6-essentials" if name.startswith("pyside6") else name for name in imported}
     # scikit-learn is part of the stack as the independent check on the program's own AUC.
     assert imported | {"scikit-learn"} == set(map(normalised, PROJECT["dependencies"]))
