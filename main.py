@@ -4,6 +4,10 @@ import argparse
 import multiprocessing
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from logitcheck.analysis.job import Job
 
 REFUSED, INTERRUPTED = 2, 130
 
@@ -13,7 +17,7 @@ def main(arguments: list[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     if arguments[:1] == ["run"]:
         parser = argparse.ArgumentParser("logitcheck run", description="Runs a study without a display.")
-        parser.add_argument("study", type=Path, help="a study file (.toml)")
+        parser.add_argument("study", type=Path, help="a study file (.toml) or a project (.logitcheck)")
         parser.add_argument(
             "--out", type=Path, nargs="+", action="extend", required=True, metavar="FILE",
             help="where to write: .pdf, .docx, .html, .xlsx or .json",
@@ -25,7 +29,7 @@ def main(arguments: list[str] | None = None) -> int:
         description="Opens the window.",
         epilog="Without a display: logitcheck run STUDY --out FILE",
     )
-    parser.add_argument("file", nargs="?", help="a data file or a study to open")
+    parser.add_argument("file", nargs="?", help="a data file, a study or a project to open")
     file = parser.parse_args(arguments).file
 
     from logitcheck.gui import app
@@ -33,24 +37,16 @@ def main(arguments: list[str] | None = None) -> int:
     return app.main(file)
 
 
-def _run(study_file: Path, destinations: list[Path]) -> int:
-    from logitcheck.analysis.data.load import load
+def _run(file: Path, destinations: list[Path]) -> int:
+    from tempfile import TemporaryDirectory
+
     from logitcheck.analysis.errors import InputError
     from logitcheck.analysis.job import Job
-    from logitcheck.analysis.model.prepare import prepare
-    from logitcheck.analysis.run import run
-    from logitcheck.analysis.study_file import read_study
-    from logitcheck.report.export import check_destination, export
 
     job = Job(_Progress() if sys.stderr.isatty() else bool)
     try:
-        study = read_study(study_file)
-        for destination in destinations:
-            check_destination(destination)
-        dataset = load(study.data, job.part(0, 0.1))
-        results = run(study, prepare(study, dataset, job.part(0.1, 0.15)), job.part(0.15, 0.95))
-        for destination in destinations:
-            export(results, destination)
+        with TemporaryDirectory() as store:  # for a project's logo and model file
+            _write(file, destinations, Path(store), job)
     except InputError as error:
         message, status = f"{error}\n", REFUSED
     except MemoryError:
@@ -65,6 +61,32 @@ def _run(study_file: Path, destinations: list[Path]) -> int:
         message, status = "", 0
     sys.stderr.write("\r    \r" * sys.stderr.isatty() + message)
     return status
+
+
+def _write(file: Path, destinations: list[Path], store: Path, job: "Job") -> None:
+    from logitcheck.analysis.data.load import load
+    from logitcheck.analysis.model.prepare import prepare
+    from logitcheck.analysis.project import SUFFIX, declared
+    from logitcheck.analysis.run import run
+    from logitcheck.analysis.study_file import read_study
+    from logitcheck.report.export import check_destination, export
+
+    for destination in destinations:
+        check_destination(destination)
+    if file.suffix.lower() == SUFFIX:
+        from logitcheck.analysis.project_file import ignored_words, read_project
+
+        project = read_project(file, store, job.part(0, 0.1))
+        if project.ignored:
+            print(ignored_words(project), file=sys.stderr)
+        work, study = project.work, project.work.study
+        dataset, new_data = declared(work.table, study.data), declared(work.new_table, study.external)
+    else:
+        study, dataset, new_data = read_study(file), None, None
+    prepared = prepare(study, dataset or load(study.data, job.part(0, 0.1)), job.part(0.1, 0.15))
+    results = run(study, prepared, job.part(0.15, 0.95), new_data=new_data)
+    for destination in destinations:
+        export(results, destination)
 
 
 class _Progress:
