@@ -77,7 +77,7 @@ def measure(folder: Path) -> None:
         watch(f"{name}, begun", act, lambda: task.elapsed > after or idle())
         watch(f"{name}, Cancel until threads rest", task.cancel, idle)
 
-    document, runner, exporter = window.document, window.runner, window.exporter
+    document, runner, keeper, exporter = window.document, window.runner, window.keeper, window.exporter
     model = {"outcome": "y", "predictors": [f"x{index}" for index in range(10)]}
     watch("Import the libraries", lambda: pool().start(preload), idle)
     watch("Load", lambda: document.open(folder / "data.csv"), idle)
@@ -86,6 +86,7 @@ def measure(folder: Path) -> None:
     scrolling.timeout.connect(lambda: bar.setValue(bar.value() + bar.maximum() // 60 + 1))
     watch("Scroll to the end in 60 jumps", scrolling.start, lambda: bar.value() == bar.maximum())
     scrolling.stop()
+    watch("Sort the preview", lambda: window.findChild(QTableView).sort(0, False), idle)
     watch("Show the variables", lambda: window.steps.go("Variables"), idle)
     cancel("Load", lambda: document.open(folder / "data.csv"), document.loading, 0.2)
     watch("Choose 10 predictors", lambda: document.change({"model": model}), idle)
@@ -93,16 +94,20 @@ def measure(folder: Path) -> None:
     watch("Run with 20 splits and 20 draws", runner.start, idle)
     watch("Export PDF", lambda: exporter.start(runner.results, folder / "report.pdf"), idle)
     cancel("Export", lambda: exporter.start(runner.results, folder / "report.pdf"), exporter.task, 0.5)
+    watch("Save the project", lambda: keeper.save_to(folder / "work.logitcheck"), idle)
+    watch("Open the project", lambda: keeper.open(folder / "work.logitcheck"), idle)
     document.change({"splits": {"repeats": 100_000}})
     for after in (0.3, 2, 6):
         cancel("Run", runner.start, runner.task, after)
+    watch("Undo", window.commands.undo.trigger, idle)
     window.close()
 
 
 if __name__ == "__main__":
     rows = int(sys.argv[1]) if len(sys.argv) > 1 else 100_000
-    print(f"{'Launch, median of 5':<34}{statistics.median(launch() for _ in range(5)):7.2f} s")
-    print(f"{rows:,} rows of 20 columns")
     with tempfile.TemporaryDirectory() as folder:
+        os.environ["LOGITCHECK_HOME"] = folder
+        print(f"{'Launch, median of 5':<34}{statistics.median(launch() for _ in range(5)):7.2f} s")
+        print(f"{rows:,} rows of 20 columns")
         subprocess.run([sys.executable, "-c", WRITE_DATA, Path(folder) / "data.csv", str(rows)], check=True)
         measure(Path(folder))

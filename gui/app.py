@@ -9,7 +9,7 @@ from types import TracebackType
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from logitcheck.gui import dialogs, theme
 from logitcheck.gui.libraries import preload
@@ -23,23 +23,24 @@ def application() -> QApplication:
     app = QApplication(sys.argv[:1])
     app.setApplicationName("Logitcheck")
     app.setApplicationDisplayName("Logitcheck")
+    app.setDesktopFileName("logitcheck")
     app.setWindowIcon(QIcon(str(files("logitcheck.resources") / "icon.svg")))
-    theme.apply(app)
+    theme.install(app)
     # Workers hand back the interpreter this often, and the window needs it for every cell that it paints.
     sys.setswitchinterval(0.001)
     return app
 
 
 def main(file: str | None) -> int:
-    """Shows the window, with a data file or a study open if one is named."""
+    """Shows the window, with a data file, a study or a project open if one is named."""
     app = application()
     window = Window()
-    sys.excepthook = lambda *error: apologise(window, *error)
+    sys.excepthook = lambda *error: apologise(app.activeWindow() or window, *error)
     window.show()
 
     def begin() -> None:
         if file:
-            window.document.open(Path(file))
+            window.keeper.open(Path(file))
         pool().start(preload)
 
     QTimer.singleShot(50, window, begin)  # after the first paint
@@ -49,7 +50,7 @@ def main(file: str | None) -> int:
 
 
 def apologise(
-    window: Window, kind: type[BaseException], error: BaseException, trace: TracebackType | None
+    window: QWidget, kind: type[BaseException], error: BaseException, trace: TracebackType | None
 ) -> None:
     if isinstance(error, KeyboardInterrupt):
         window.close()
@@ -61,7 +62,7 @@ def apologise(
     if not any(box.objectName() == _UNEXPECTED for box in window.findChildren(QMessageBox)):
         message = (
             "Logitcheck met an error that it did not expect. Your data file is untouched and your choices "
-            "are kept. If it happens again, save the study and report the details below."
+            "are kept. If it happens again, save the project, and send the details with your report."
         )
         details = "".join(traceback.format_exception(kind, error, trace))
         dialogs.tell(window, _UNEXPECTED, message, details).setObjectName(_UNEXPECTED)

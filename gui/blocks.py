@@ -1,11 +1,10 @@
 """One view for each kind of block. A new section needs nothing here."""
 
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QBoxLayout, QMenu, QWidget
 
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.results import Block, Chart, Finding, Table, Text
@@ -33,7 +32,13 @@ def block_view(block: Block, mend: Mend) -> QWidget:
 
 def table_view(table: Table) -> QWidget:
     view = TableView(table)
-    head = _head(view, table.title, partial(copy_table, table), partial(save_table, table), _TABLE_FORMATS)
+    head = _head(
+        view,
+        table.title,
+        lambda: copy_table(view.table),
+        lambda path: save_table(view.table, path),
+        _TABLE_FORMATS,
+    )
     return _figure(head, view, Label(table.note, "muted"))
 
 
@@ -41,7 +46,20 @@ def _chart_view(chart: Chart) -> QWidget:
     from logitcheck.gui.canvas import ChartView, copy_chart  # a run has already loaded matplotlib
 
     view = ChartView(chart)
-    head = _head(view, chart.title, partial(copy_chart, chart), partial(save_chart, chart), _CHART_FORMATS)
+    head = _head(
+        view,
+        chart.title,
+        lambda: copy_chart(view.chart),
+        lambda path: save_chart(view.chart, path),
+        _CHART_FORMATS,
+    )
+    hint = Label("Drag to zoom", "muted", wrap=False)
+    reset = named(button("Reset zoom", view.reset, "link"), f"Reset the zoom of {chart.title}")
+    reset.hide()
+    view.zoomed.connect(hint.setHidden)
+    view.zoomed.connect(reset.setVisible)
+    head.insertWidget(1, hint)
+    head.insertWidget(2, reset)
     return _figure(head, view)
 
 
@@ -53,7 +71,7 @@ def _figure(*items: Item) -> QWidget:
 
 def _head(
     view: QWidget, title: str, copy: Callable[[], None], save: Callable[[Path], None], formats: dict[str, str]
-) -> Item:
+) -> QBoxLayout:
     """The title with Copy and Save, which a right click on the view also offers."""
 
     def save_as(suffix: str) -> None:

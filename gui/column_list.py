@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QEvent, QMimeData, QModelIndex, QObject, Qt, Signal
 from PySide6.QtGui import QDropEvent, QKeyEvent
-from PySide6.QtWidgets import QHeaderView, QTreeView, QWidget
+from PySide6.QtWidgets import QApplication, QHeaderView, QTreeView, QWidget
 
 from logitcheck.gui import edits
 from logitcheck.gui.document import Document
@@ -24,7 +24,6 @@ class _Names(QAbstractTableModel):
         super().__init__(parent)
         self.names: list[str] = []
         self._document, self._describe, self._ticks = document, describe, ticks
-        self._muted = parent.palette().placeholderText()
 
     def rowCount(self, parent: Index = TOP) -> int:
         return 0 if parent.isValid() else len(self.names)
@@ -44,7 +43,7 @@ class _Names(QAbstractTableModel):
         if role == Role.ToolTipRole:
             return tip(f"{name}\n{self._document.table.labels.get(name, '')}".strip())
         if role == Role.ForegroundRole and index.column():
-            return self._muted
+            return QApplication.palette().placeholderText()
         if role == Role.CheckStateRole and self._ticks and not index.column():
             return Qt.CheckState.Checked if name in model.predictors else Qt.CheckState.Unchecked
         return None

@@ -6,21 +6,23 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QApplication, QMenu, QMenuBar, QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
-from logitcheck.analysis.data.examples import EXAMPLES, Example
+from logitcheck.analysis.data.examples import Example
 from logitcheck.analysis.errors import InputError
-from logitcheck.analysis.study_file import write_study
-from logitcheck.gui import dialogs
-from logitcheck.gui.document import Document, Request
+from logitcheck.analysis.project import SUFFIX
+from logitcheck.gui import dialogs, runs
+from logitcheck.gui.document import Document
 from logitcheck.gui.exporter import Exporter
 from logitcheck.gui.form import Form
+from logitcheck.gui.history import History
+from logitcheck.gui.keeper import Keeper
+from logitcheck.gui.loading import Request
 from logitcheck.gui.options import REPORT_OPTIONS
 from logitcheck.gui.runner import Runner
-from logitcheck.gui.widgets import literal
 from logitcheck.report.export import FORMATS
 
-Shortcut = QKeySequence.StandardKey | str
+Keys = QKeySequence.StandardKey
 
 
 def choose_data_file(parent: QWidget, title: str, *also: str) -> Path | None:
@@ -30,25 +32,36 @@ def choose_data_file(parent: QWidget, title: str, *also: str) -> Path | None:
 
 
 class Commands(QObject):
-    def __init__(self, window: QWidget, document: Document, runner: Runner, exporter: Exporter) -> None:
+    def __init__(
+        self, window: QWidget, document: Document, runner: Runner, keeper: Keeper, exporter: Exporter
+    ) -> None:
         super().__init__(window)
-        self._window, self._document, self._runner, self._exporter = window, document, runner, exporter
-        keys = QKeySequence.StandardKey
-        self.open = self.action("&Open data or a study…", self._open, keys.Open)
+        self._window, self._document, self._runner = window, document, runner
+        self._keeper, self._exporter = keeper, exporter
+        self._history = history = History(document)
+        self.open = self.action("&Open data or a project…", self._open, Keys.Open)
+        self.validate = self.action("&Validate a model made elsewhere…", self._open_to_validate)
         self.paste = self.action("&Paste cells as new data", self._paste, "Ctrl+Shift+V")
-        self.save = self.action("&Save study…", self._save, keys.Save)
+        self.reload = self.action("Re&load the data", document.reload, "F5")
+        self.save = self.action("&Save project", keeper.save, Keys.Save)
+        self.save_as = self.action("Save project &as…", partial(keeper.save, choose=True), "Ctrl+Shift+S")
+        self.export_study = self.action("Export the s&tudy file…", keeper.export_study)
+        self.undo = self.action("&Undo", history.undo, Keys.Undo)
+        self.redo = self.action("&Redo", history.redo, "Ctrl+Shift+Z", "Ctrl+Y")
         self.run = self.action("&Run", runner.start, "Ctrl+R")
+        self.keep = self.action("&Keep this run…", partial(runs.keep_latest, window, runner), "Ctrl+K")
+        self.compare = self.action("&Compare runs…", lambda: runs.RunsDialog(window, runner).open())
         self.details = self.action("Report &details…", self._edit_details)
         self.exports = {
             suffix: self.action(f"{name}…", partial(self._export, suffix)) for suffix, name in FORMATS.items()
         }
         self.exports[".pdf"].setShortcut("Ctrl+E")
-        runner.changed.connect(self._enable)
-        exporter.task.changed.connect(self._enable)
+        for signal in (keeper.changed, history.changed, exporter.task.changed):
+            signal.connect(self._enable)
         exporter.refused.connect(self._explain)
         self._enable()
 
-    def action(self, caption: str, act: Callable[[], object], shortcut: Shortcut = "") -> QAction:
+    def action(self, caption: str, act: Callable[[], object], *shortcuts: Keys | str) -> QAction:
         def perform() -> None:
             # A box hands over its text on losing the focus, which a shortcut does not take from it.
             if focused := QApplication.focusWidget():
@@ -57,39 +70,39 @@ class Commands(QObject):
             act()
 
         action = QAction(caption, self)
-        action.setShortcut(shortcut)
+        action.setShortcuts([QKeySequence(each) for each in shortcuts])
         action.triggered.connect(perform)
         return action
 
-    def fill(self, bar: QMenuBar, steps: list[QAction]) -> None:
-        file, study = QMenu("&File", bar), QMenu("&Study", bar)
-        examples, exports = QMenu("Open an e&xample", file), QMenu("&Export the report as", file)
-        for example in EXAMPLES.values():
-            examples.addAction(self.action(literal(example.name), partial(self.open_example, example)))
-        exports.addActions(list(self.exports.values()))
-        file.addActions([self.open, self.paste, examples.menuAction()])
-        file.addSeparator()
-        file.addActions([self.save, exports.menuAction()])
-        file.addSeparator()
-        file.addAction(self.action("&Quit", self._window.close, "Ctrl+Q"))
-        study.addActions(steps)
-        study.addSeparator()
-        study.addActions([self.run, self.details])
-        bar.addMenu(file)
-        bar.addMenu(study)
-
     def open_example(self, example: Example) -> None:
-        self._document.load(Request(example.study))
+        self._document.load(Request(example.study, purpose="new"))
+
+    def open_path(self, path: Path) -> None:
+        self._keeper.open(path)
 
     def _enable(self) -> None:
-        self.save.setEnabled(self._document.dataset is not None)
-        self.run.setEnabled(self._runner.available)
-        for action in self.exports.values():
-            action.setEnabled(self._runner.current is not None and not self._exporter.task.busy)
+        runner, has_data = self._runner, self._document.dataset is not None
+        available = {
+            self.reload: self._document.study.data.file,
+            self.export_study: has_data,
+            **dict.fromkeys([self.save, self.save_as], has_data and not self._keeper.task.busy),
+            self.undo: self._history.can_undo,
+            self.redo: self._history.can_redo,
+            self.run: runner.available,
+            self.keep: runner.latest and not runner.latest.name and not runner.task.busy,
+            self.compare: runner.kept,
+            **dict.fromkeys(self.exports.values(), runner.current and not self._exporter.task.busy),
+        }
+        for action, possible in available.items():
+            action.setEnabled(bool(possible))
 
     def _open(self) -> None:
-        if path := choose_data_file(self._window, "Open data or a study", ".toml"):
-            self._document.open(path)
+        if path := choose_data_file(self._window, "Open data, a project or a study", SUFFIX, ".toml"):
+            self.open_path(path)
+
+    def _open_to_validate(self) -> None:
+        if path := choose_data_file(self._window, "Open the data on which to validate the model"):
+            self._keeper.open(path, validating=True)
 
     def _paste(self) -> None:
         if (text := QApplication.clipboard().text()).strip():
@@ -97,19 +110,6 @@ class Commands(QObject):
         else:
             advice = "Select the cells in your spreadsheet, column names included, and copy them first."
             dialogs.tell(self._window, "Nothing to paste", f"The clipboard holds no cells. {advice}")
-
-    def _save(self) -> None:
-        study = self._document.study
-        try:
-            if self._document.pasted is not None:
-                raise InputError(
-                    "A study refers to its data file, and pasted cells have none. Save them from your "
-                    "spreadsheet and open that file; your choices carry over."
-                )
-            if path := dialogs.file_to_save(self._window, "Save study", study.title or "Study", ".toml"):
-                write_study(study, path)
-        except InputError as error:
-            self._explain(error)
 
     def _export(self, suffix: str) -> None:
         results = self._runner.current

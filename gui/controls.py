@@ -8,7 +8,8 @@ from typing import Any
 
 import msgspec
 from msgspec import inspect
-from PySide6.QtCore import QLocale
+from PySide6.QtCore import QEvent, QLocale, QObject
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QWidget
 
 from logitcheck.analysis import formats
@@ -73,6 +74,15 @@ def declared(path: Key) -> tuple[Any, Any]:
     return kind, default
 
 
+class _UndoKeys(QObject):
+    """A box would keep Undo and Redo for its own text, and do nothing with them once that is entered."""
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() != QEvent.Type.ShortcutOverride or not isinstance(event, QKeyEvent):
+            return False
+        return event.matches(QKeySequence.StandardKey.Undo) or event.matches(QKeySequence.StandardKey.Redo)
+
+
 class Control:
     """Joins a widget to an option. `enter` takes what the user gave, and `show` what the study says."""
 
@@ -84,6 +94,8 @@ class Control:
         self.widget = named(self.build(), option.label)
         self.widget.setToolTip(tip(option.help))
         self.widget.setAccessibleDescription(option.help)
+        if isinstance(self.widget, QLineEdit | QPlainTextEdit | Spin):
+            self.widget.installEventFilter(_UndoKeys(self.widget))
 
     def build(self) -> QWidget:
         raise NotImplementedError

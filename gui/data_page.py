@@ -26,7 +26,7 @@ class DataPage(QWidget):
         head = line(stack(self._name, self._size, gap=0), action_button("Open another file…", commands.open))
         advice = Label("If the table looks right, go on to choose the variables.", "muted")
         choices = card("Check the data", advice, self._reading, self._keep, self._link)
-        side = scrolled(panel(choices, self._notices, None, gap=10), 380)
+        side = scrolled("Checks of the data", panel(choices, self._notices, None, gap=10), 380)
         self.setLayout(row(stack(head, Preview(document), gap=10), side, gap=14))
         document.loaded.connect(self._unfold)
         document.changed.connect(self._redraw)

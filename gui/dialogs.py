@@ -1,24 +1,28 @@
-"""File choosers and messages."""
+"""File choosers, messages and questions."""
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Literal
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QInputDialog, QMessageBox, QWidget
 
+from logitcheck.gui import preferences
 from logitcheck.gui.widgets import Item, button, row, stack
+
+_Role = QMessageBox.ButtonRole
 
 
 def file_to_open(parent: QWidget, title: str, kind: str, suffixes: Iterable[str]) -> Path | None:
     patterns = " ".join(f"*{suffix}" for suffix in suffixes)
-    chooser = QFileDialog(parent, title, filter=f"{kind} ({patterns});;All files (*)")
+    chooser = QFileDialog(parent, title, _folder(), f"{kind} ({patterns});;All files (*)")
     chooser.setFileMode(QFileDialog.FileMode.ExistingFile)
     chooser.setOption(QFileDialog.Option.HideNameFilterDetails)
     return _chosen(chooser)
 
 
 def file_to_save(parent: QWidget, title: str, stem: str, suffix: str) -> Path | None:
-    chooser = QFileDialog(parent, title, filter=f"{suffix[1:].upper()} files (*{suffix})")
+    chooser = QFileDialog(parent, title, _folder(), f"{suffix[1:].upper()} files (*{suffix})")
     chooser.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     chooser.setDefaultSuffix(suffix)
     safe = "".join(letter if letter.isalnum() or letter in " -" else "_" for letter in stem)
@@ -26,9 +30,15 @@ def file_to_save(parent: QWidget, title: str, stem: str, suffix: str) -> Path | 
     return _chosen(chooser)
 
 
+def _folder() -> str:
+    return preferences.recall("folder")
+
+
 def _chosen(chooser: QFileDialog) -> Path | None:
     path = Path(chooser.selectedFiles()[0]) if chooser.exec() else None
     chooser.deleteLater()
+    if path:
+        preferences.remember("folder", str(path.parent))
     return path
 
 
@@ -36,9 +46,39 @@ def tell(parent: QWidget | None, title: str, message: str, details: str = "") ->
     box = QMessageBox(QMessageBox.Icon.Information, title, message, QMessageBox.StandardButton.Ok, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setDetailedText(details)
+    if details:
+        copy = box.addButton("Copy the details", _Role.ActionRole)
+        copy.clicked.disconnect()  # or it would close the message
+        copy.clicked.connect(lambda: QApplication.clipboard().setText(details))
+        box.setEscapeButton(QMessageBox.StandardButton.Ok)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.open()
     return box
+
+
+def ask_unsaved(parent: QWidget, name: str) -> Literal["save", "discard", "cancel"]:
+    question = f"Save your work on {name}?\n\nA project file holds your choices, your results and the data."
+    roles = {"Save": _Role.AcceptRole, "Don’t save": _Role.DestructiveRole}
+    answer = _ask(parent, "Unsaved work", question, roles)
+    return "save" if answer == "Save" else "discard" if answer in roles else "cancel"
+
+
+def confirm(parent: QWidget, question: str, deed: str) -> bool:
+    return _ask(parent, deed, question, {deed: _Role.DestructiveRole}) == deed
+
+
+def _ask(parent: QWidget, title: str, question: str, answers: dict[str, QMessageBox.ButtonRole]) -> str:
+    """The caption of the button pressed. Enter never chooses one that loses work."""
+    box = QMessageBox(QMessageBox.Icon.Question, title, question, QMessageBox.StandardButton.Cancel, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setDefaultButton(QMessageBox.StandardButton.Cancel)
+    for caption, role in answers.items():
+        added = box.addButton(caption, role)
+        if role == _Role.AcceptRole:
+            box.setDefaultButton(added)
+    box.exec()
+    box.deleteLater()
+    return box.clickedButton().text() if box.clickedButton() else ""
 
 
 def show_sheet(parent: QWidget, title: str, *items: Item, width: int) -> None:

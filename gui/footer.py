@@ -72,6 +72,9 @@ class Status(Holder):
 
         self._say(f"Saved {path.name}", "no_concern_word", button("Open the report", show))
 
+    def confirm(self, words: str) -> None:
+        self._say(words, "no_concern_word")
+
     def _say(self, words: str, role: str, *more: Item) -> None:
         label = named(Label(words, role), "Status")
         label.setAccessibleDescription(words)

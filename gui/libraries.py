@@ -1,28 +1,33 @@
 """The scientific libraries take seconds to import, so that happens in the pool once the window shows."""
 
 import gc
+import sys
+from collections.abc import Iterable
 from functools import cache
 from importlib import import_module
 
 from logitcheck.gui.tasks import importing
 
-# In the order in which a user needs them.
-_MODULES = [
-    "logitcheck.analysis.data.load",
-    "logitcheck.analysis.model.prepare",
-    "logitcheck.gui.data_page",
-    "logitcheck.gui.variables_page",
-    "logitcheck.analysis.run",
-    "logitcheck.gui.canvas",
-]
+FOR_DATA = ["analysis.data.load", "analysis.model.prepare", "gui.data_page", "gui.variables_page"]
+FOR_PROJECTS = ["analysis.project_file"]
+FOR_RESULTS = [*FOR_DATA, *FOR_PROJECTS, "analysis.run", "analysis.comparison", "gui.canvas"]
+_loaded: set[str] = set()
+
+
+def need(names: Iterable[str]) -> None:
+    """For workers. What they import first, the window's thread never has to wait for."""
+    for name in names:
+        if name not in _loaded:
+            with importing:
+                import_module(f"logitcheck.{name}")
+            gc.freeze()  # a full collection over these modules would stall the window
+            _loaded.add(name)
 
 
 @cache
 def preload() -> None:
-    for name in _MODULES:
-        with importing:
-            import_module(name)
-        gc.freeze()  # a full collection over these modules would stall the window
+    """In the order in which a user needs them."""
+    need(FOR_RESULTS)
     with importing:
-        import_module("logitcheck.analysis.run").preload()
+        sys.modules["logitcheck.analysis.run"].preload()
     gc.freeze()

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from msgspec.structs import fields
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
@@ -10,21 +9,18 @@ from logitcheck.analysis.data.dataset import Linked
 from logitcheck.analysis.formats import counted, percent
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.results import Table
-from logitcheck.analysis.study import DataFile, Link, Study
+from logitcheck.analysis.study import Link, Study
 from logitcheck.gui import dialogs, edits
 from logitcheck.gui.blocks import table_view
 from logitcheck.gui.columns import column_choices
 from logitcheck.gui.commands import choose_data_file
-from logitcheck.gui.document import Document, Request
+from logitcheck.gui.document import Document
 from logitcheck.gui.footer import Progress
+from logitcheck.gui.loading import Request, file_options
 from logitcheck.gui.preview import Preview
 from logitcheck.gui.reading import RefusalBanner, has_options, reading_fold
 from logitcheck.gui.tasks import Post, Task, cancel_all, importing
 from logitcheck.gui.widgets import Combo, Holder, Label, button, panel, row, scrolled, stack
-
-
-def _file_options(file: DataFile) -> dict[str, object]:
-    return {field.name: getattr(file, field.name) for field in fields(DataFile)}
 
 
 class LinkPanel(Holder):
@@ -77,7 +73,7 @@ class LinkPanel(Holder):
             return link_comparison(dataset, study)
 
         def show(table: Table) -> None:
-            page = scrolled(panel(table_view(table), None))
+            page = scrolled(title, panel(table_view(table), None))
             page.setMinimumHeight(420)
             dialogs.show_sheet(self, title, page, width=820)
 
@@ -108,7 +104,7 @@ class LinkDialog(QDialog):
             self._reading,
             None,
         )
-        body = row(Preview(second), scrolled(keys, 340), gap=16)
+        body = row(Preview(second), scrolled("Keys", keys, 340), gap=16)
         buttons = row(None, button("Cancel", self.reject), self._confirm)
         progress = map(Progress, (second.loading, document.loading))
         self.setLayout(stack(RefusalBanner(second), body, *progress, buttons, gap=12, margin=18))
@@ -119,7 +115,7 @@ class LinkDialog(QDialog):
         second.loaded.connect(self._offer_keys)
         second.loading.changed.connect(self._enable)
         document.loading.changed.connect(self._conclude)
-        second.load(Request(Study().changed({"data": _file_options(link)})))
+        second.load(Request(Study().changed({"data": file_options(link)})))
 
     def done(self, result: int) -> None:
         cancel_all(self)
@@ -151,7 +147,7 @@ class LinkDialog(QDialog):
         keys = {"key": key, "linked_key": None if other == key else other}
         self._complaint.say("")
         self._linking = True
-        self._document.change({"data": {"link": _file_options(self._second.study.data) | keys}})
+        self._document.change({"data": {"link": file_options(self._second.study.data) | keys}})
         self._conclude()
 
     def _conclude(self) -> None:

@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtWidgets import QHeaderView
 
 from logitcheck.analysis.data.dataset import Dataset, type_of
 from logitcheck.analysis.formats import EMPTY, label
 from logitcheck.gui.document import Document
-from logitcheck.gui.tables import TOP, Index, Role, alignment
+from logitcheck.gui.tables import TOP, Index, Role, SortedView, alignment
+from logitcheck.gui.tasks import Task
 from logitcheck.gui.widgets import named, shortened, tip
 
 _DISPLAY, _ALIGNMENT, _TIP = Role.DisplayRole.value, Role.TextAlignmentRole.value, Role.ToolTipRole.value
@@ -44,6 +45,10 @@ def _column(series: pd.Series) -> _Column:
     return _Column(head, text, alignment(kind != "number"))
 
 
+def _order(series: pd.Series, descending: bool) -> np.ndarray:
+    return series.reset_index(drop=True).sort_values(ascending=not descending, kind="stable").index.to_numpy()
+
+
 class _Rows(QAbstractTableModel):
     def __init__(self, parent: QObject, dataset: Dataset) -> None:
         super().__init__(parent)
@@ -51,6 +56,10 @@ class _Rows(QAbstractTableModel):
         self._shape = dataset.frame.shape
         self._numbers = dataset.frame.index
         self._columns: dict[int, _Column] = {}
+        self.order: np.ndarray | None = None
+
+    def _source(self, row: int) -> int:
+        return row if self.order is None else self.order[row]
 
     def column(self, index: int) -> _Column:
         if index not in self._columns:
@@ -65,45 +74,60 @@ class _Rows(QAbstractTableModel):
 
     def data(self, index: Index, role: int = _DISPLAY) -> Any:
         if role == _DISPLAY:
-            return self.column(index.column()).text(index.row())
+            return self.column(index.column()).text(self._source(index.row()))
         return self.column(index.column()).alignment if role == _ALIGNMENT else None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
         if role not in (_DISPLAY, _ALIGNMENT, _TIP):
             return None
         if orientation == Qt.Orientation.Vertical:
-            return str(self._numbers[section]) if role == _DISPLAY else None
+            return str(self._numbers[self._source(section)]) if role == _DISPLAY else None
         if role == _TIP:
             name = self.dataset.frame.columns[section]
             return tip(f"{name}\n{self.dataset.labels.get(name, '')}".strip())
         return self.column(section).head if role == _DISPLAY else self.column(section).alignment
 
 
-class Preview(QTableView):
+class Preview(SortedView):
+    """Sorting changes only what is shown."""
+
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
         self._rows: _Rows | None = None
-        named(self, "Data preview").setAlternatingRowColors(True)
-        self.setWordWrap(False)
-        self.setTabKeyNavigation(False)
+        self._sorting = Task(self)
+        named(self, "Data preview").setWordWrap(False)
         self.setCornerButtonEnabled(False)
-        # Selecting a whole column would visit every row.
-        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
-        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        for header in (self.horizontalHeader(), self.verticalHeader()):
-            header.setSectionsClickable(False)
-            header.setHighlightSections(False)
+        self.verticalHeader().setSectionsClickable(False)
+        self.verticalHeader().setHighlightSections(False)
         self.horizontalHeader().setDefaultSectionSize(120)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
         document.changed.connect(self._redraw)
         self._redraw()
 
+    def sort(self, column: int | None, descending: bool) -> None:
+        self._sorting.cancel()
+        if column is None or not self._rows:
+            self._arrange(None)
+        else:
+            series = self._rows.dataset.frame.iloc[:, column]
+            self._sorting.start(lambda job, post: _order(series, descending), self._arrange, self._unsort)
+
+    def _unsort(self, reason: object = None) -> None:
+        self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+
+    def _arrange(self, order: np.ndarray | None) -> None:
+        if self._rows:
+            self._rows.order = order
+            self.viewport().update()
+            self.verticalHeader().viewport().update()
+
     def _redraw(self) -> None:
         dataset, old = self._document.dataset, self._rows
         if dataset is None or (old and old.dataset is dataset):
             return
+        self._unsort()
         self._rows = rows = _Rows(self, dataset)
         self.setModel(rows)
         if old:

@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtWidgets import QWidget
 
 from logitcheck.gui.controls import Choices, Option
-from logitcheck.gui.document import Document, Refusal
+from logitcheck.gui.document import Document
 from logitcheck.gui.editor import Editor
 from logitcheck.gui.findings import refusal_view
 from logitcheck.gui.form import Form
+from logitcheck.gui.loading import Refusal
 from logitcheck.gui.widgets import Fold, Holder, Item, Label, button, row
 
 if TYPE_CHECKING:

@@ -1,13 +1,16 @@
 """Step 4: the list of sections beside the one being read."""
 
+from collections.abc import Callable
+from functools import partial
+
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QPushButton, QWidget
 
 from logitcheck.analysis.formats import counted
-from logitcheck.analysis.results import Section
+from logitcheck.analysis.results import Block, Finding, Section
 from logitcheck.gui.blocks import block_view
 from logitcheck.gui.commands import Commands
-from logitcheck.gui.findings import callout, refusal_view
+from logitcheck.gui.findings import callout, finding_view, refusal_view
 from logitcheck.gui.runner import Runner
 from logitcheck.gui.steps import empty_page
 from logitcheck.gui.widgets import (
@@ -37,21 +40,26 @@ def report_buttons(commands: Commands) -> list[Item]:
 
 
 class ResultsStep(QWidget):
-    def __init__(self, runner: Runner, commands: Commands) -> None:
+    def __init__(self, runner: Runner, commands: Commands, show_variables: Callable[[], None]) -> None:
         super().__init__()
-        self._runner = runner
+        self._runner, self._show_variables = runner, show_variables
         self._sections: list[Section] = []
         self._picked: str | None = None  # the section that the user chose during this run
         self._shown: Section | None = None
 
         self._contents = named(styled(QListWidget(), "contents"), "Sections")
-        self._contents.setFixedWidth(240)
         self._contents.setWordWrap(True)
         self._contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._contents.currentRowChanged.connect(self._pick)
         self._contents.clicked.connect(lambda index: self._pick(index.row()))
         self._page = Holder()
-        self._body = panel(row(self._contents, self._page, gap=14))
+        self._run_name = Label(role="muted")
+        keeping = row(
+            action_button("Keep this run…", commands.keep), action_button("Compare…", commands.compare)
+        )
+        side = panel(self._contents, self._run_name, keeping)
+        side.setFixedWidth(max(240, keeping.minimumSize().width()))
+        self._body = panel(row(side, self._page, gap=14))
         self._problem = Holder()
         again = line(Label(_STALE), action_button("Run again", commands.run))
         self._stale = callout("too_little_data", "Out of date", again)
@@ -91,6 +99,8 @@ class ResultsStep(QWidget):
         self._open(sections[index] if sections else None)
         self._problem.hold(refusal_view("The run stopped", problem, runner.mend) if problem else None)
         self._stale.setVisible(runner.stale)
+        name = runner.latest.name if runner.latest and not runner.task.busy else ""
+        self._run_name.say(name and f"Kept as “{name}”")
         self._body.setVisible(bool(sections))
         self._empty.setVisible(not sections and not runner.task.busy)
         self._waiting.setVisible(not sections and runner.task.busy)
@@ -104,10 +114,22 @@ class ResultsStep(QWidget):
             self._page.hold(self._section_page(section) if section else None)
 
     def _section_page(self, section: Section) -> QWidget:
-        views = [block_view(block, self._runner.mend) for block in section.blocks]
+        views = [self._view(block, section) for block in section.blocks]
         column = centred(Label(section.title, "title"), *views, width=940)
-        page = named(scrolled(panel(column, None, role="paper", margin=20)), section.title)
+        page = scrolled(section.title, panel(column, None, role="paper", margin=20))
         return panel(page, role="card", margin=4)
+
+    def _view(self, block: Block, section: Section) -> QWidget:
+        """The summary gathers findings from elsewhere. In any other section the evidence is beneath them."""
+        if not (isinstance(block, Finding) and section.id == "summary"):
+            return block_view(block, self._runner.mend)
+        for index, other in enumerate(self._sections):
+            if other is not section and block in other.findings:
+                link = button(f"See {other.title}", partial(self._pick, index), "link")
+                break
+        else:  # it comes from the checks before fitting
+            link = button("See the variables", self._show_variables, "link")
+        return finding_view(block, self._runner.mend, link)
 
 
 _STALE = "Your choices or data have changed since these results were made. Run again before exporting."

@@ -40,7 +40,7 @@ def run_step(editor: Editor) -> QWidget:
     columns = row(sections, stack(report, draws, None, gap=14), gap=14)
     columns.setStretch(0, 3)
     columns.setStretch(1, 2)
-    return scrolled(panel(centred(columns, width=1200), None, margin=14))
+    return scrolled("Options of the run", panel(centred(columns, width=1200), None, margin=14))
 
 
 class _Heading(Tick):

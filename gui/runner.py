@@ -1,4 +1,4 @@
-"""Runs the study, and knows whether the results still answer it."""
+"""Runs the study, knows whether the results still answer it, and holds the runs that the user keeps."""
 
 from __future__ import annotations
 
@@ -10,11 +10,12 @@ from PySide6.QtCore import QObject, Signal
 
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.job import Job
+from logitcheck.analysis.project import Project, Run
 from logitcheck.analysis.results import Remedy, Results, Section
-from logitcheck.analysis.study import Report
 from logitcheck.gui.checks import Checks
 from logitcheck.gui.document import Document
 from logitcheck.gui.libraries import preload
+from logitcheck.gui.loading import Opened
 from logitcheck.gui.tasks import Post, Task
 
 if TYPE_CHECKING:
@@ -30,17 +31,26 @@ class Runner(QObject):
     def __init__(self, document: Document, checks: Checks) -> None:
         super().__init__(document)
         self.task = Task(self, "Running")
-        self.results: Results | None = None
+        self.latest: Run | None = None
+        self.kept: tuple[Run, ...] = ()
         self.problem: InputError | None = None  # why the last run gave no results
         self._document, self._checks = document, checks
         self._arrived: list[Section] = []
         self._wanted = False
-        self._asked: object = None  # the question of the run in progress
-        self._answered: object = None  # and that of the results
+        self._asked = document.study, document.work.inputs  # by the run in progress
         self.task.changed.connect(self.changed)
         checks.changed.connect(self._begin_if_wanted)
+        document.begun.connect(self._take_over)
         document.changed.connect(self._follow)
         document.loaded.connect(self.task.cancel)
+
+    @property
+    def project(self) -> Project:
+        return Project(self._document.work, self.latest, self.kept)
+
+    @property
+    def results(self) -> Results | None:
+        return self.latest.results if self.latest else None
 
     @property
     def available(self) -> bool:
@@ -55,8 +65,10 @@ class Runner(QObject):
 
     @property
     def stale(self) -> bool:
-        shown = self._asked if self.task.busy else self._answered
-        return shown is not None and shown != self._question()
+        work, run = self._document.work, self.latest
+        if self.task.busy:
+            return not work.is_asking(*self._asked)
+        return run is not None and not work.is_asking(run.results.study, run.inputs)
 
     @property
     def current(self) -> Results | None:
@@ -73,14 +85,35 @@ class Runner(QObject):
         self._document.mend(remedy)
         self.start()
 
-    def _question(self) -> object:
-        """Everything that the numbers depend on."""
-        dataset = self._document.dataset
-        origins = dataset and (dataset.origin, dataset.linked and dataset.linked.origin)
+    def keep(self, run: Run, name: str) -> None:
+        """Names a run, or renames one that is kept. A name in use gets a number."""
+        taken = {each.name for each in self.kept} - {run.name}
+        candidates = [name, *(f"{name} ({number})" for number in range(2, len(taken) + 2))]
+        name = next(each for each in candidates if each not in taken)
+        kept = self.kept if run.name else (*self.kept, run)
+        self.kept = tuple(replace(each, name=name) if each.name == run.name else each for each in kept)
+        self._rename_latest(run.name, name)
+
+    def discard(self, run: Run) -> None:
+        self.kept = tuple(each for each in self.kept if each.name != run.name)
+        self._rename_latest(run.name, "")
+
+    def return_to(self, run: Run) -> None:
+        """Brings back its results and the choices that made them."""
         study = self._document.study
-        # Unticking a predictor and ticking it again moves it to the end, but the model is the same.
-        model = replace(study.model, predictors=tuple(sorted(study.model.predictors)))
-        return replace(study, title="", report=Report(), model=model), origins
+        self.task.cancel()
+        self.latest = run
+        self._document.adopt(replace(run.results.study, title=study.title, report=study.report))
+
+    def _rename_latest(self, old: str, new: str) -> None:
+        if self.latest and self.latest.name == old:
+            self.latest = replace(self.latest, name=new)
+        self.changed.emit()
+
+    def _take_over(self, opened: Opened) -> None:
+        self._wanted = False
+        self.latest, self.kept = opened.project.latest, opened.project.kept
+        self.task.cancel()
 
     def _begin_if_wanted(self) -> None:
         if self._wanted and self._checks.settled:
@@ -90,15 +123,15 @@ class Runner(QObject):
         self.changed.emit()
 
     def _begin(self, prepared: Prepared) -> None:
-        study = self._document.study
+        study, new_data = self._document.study, self._document.new_data
 
         def work(job: Job, post: Post) -> Results:
             preload()
             from logitcheck.analysis.run import run
 
-            return run(study, prepared, job, lambda section: post(partial(self._receive, section)))
+            return run(study, prepared, job, lambda section: post(partial(self._receive, section)), new_data)
 
-        self._asked, self._arrived, self.problem = self._question(), [], None
+        self._asked, self._arrived, self.problem = (study, self._document.work.inputs), [], None
         self.task.start(work, self._accept, self._refuse)
         self.started.emit()
 
@@ -107,7 +140,7 @@ class Runner(QObject):
         self.changed.emit()
 
     def _accept(self, results: Results) -> None:
-        self.results, self._answered = results, self._asked
+        self.latest = Run(results, self._asked[1])
         self._follow()
 
     def _refuse(self, problem: InputError) -> None:
@@ -116,9 +149,13 @@ class Runner(QObject):
     def _follow(self) -> None:
         """A new title or author needs no new run."""
         study, results = self._document.study, self.current
-        if results and (results.study.title, results.study.report) != (study.title, study.report):
+        if (
+            self.latest
+            and results
+            and (results.study.title, results.study.report) != (study.title, study.report)
+        ):
             from logitcheck.analysis.run import restyled
 
-            self.results = restyled(results, study)
+            self.latest = replace(self.latest, results=restyled(results, study))
         self.problem = None
         self.changed.emit()

@@ -14,6 +14,7 @@ class Step:
     title: str
     page: Callable[[], QWidget]  # called at the first visit, so that the window shows sooner
     buttons: Callable[[], list[Item]]  # for the footer, with the main one last
+    topic: str  # in the manual
 
 
 class Steps(QStackedWidget):
@@ -25,13 +26,23 @@ class Steps(QStackedWidget):
         self._places: list[QLayout] = []
         self._tabs = QButtonGroup(self)
         self._tabs.idToggled.connect(self._turn)
-        self._row = row(None, None, gap=0)
-        self._row.setContentsMargins(0, 0, 0, 1)
-        self.bar.setLayout(self._row)
+        self._row = row(gap=0)
 
     @property
     def titles(self) -> list[str]:
         return [step.title for step in self._steps]
+
+    @property
+    def step(self) -> Step:
+        return self._steps[self.currentIndex()]
+
+    def flank(self, before: list[Item], after: list[Item]) -> None:
+        """Completes the bar, with buttons on either side of the steps."""
+        layout = row(row(*before, None), self._row, row(None, *after))
+        layout.setStretch(0, 1)
+        layout.setStretch(2, 1)
+        layout.setContentsMargins(12, 0, 12, 1)
+        self.bar.setLayout(layout)
 
     def add(self, step: Step) -> None:
         tab = button(f"{self.count() + 1}  {step.title}", role="step")
@@ -39,7 +50,7 @@ class Steps(QStackedWidget):
         tab.setCheckable(True)
         tab.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._tabs.addButton(tab, self.count())
-        self._row.insertWidget(self.count() + 1, tab)
+        self._row.addWidget(tab)
         self._steps.append(step)
         self._places.append(stack())
         self.addWidget(panel(self._places[-1]))

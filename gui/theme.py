@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
 from logitcheck.analysis.results import Verdict
+from logitcheck.gui import preferences
 
 
 @dataclass(frozen=True)
@@ -41,15 +43,52 @@ LIGHT = Theme(
         "no_concern": ("#1c6b48", "#edf7f1"),
     },
 )
+DARK = Theme(
+    window="#181b1f",
+    paper="#22262b",  # that of dark charts
+    stripe="#282d33",
+    line="#3d444d",
+    ink="#e6e9ed",
+    muted="#a6b0bd",
+    faint="#737d8a",
+    accent="#7db8ec",
+    accent_hover="#a3cef3",
+    tint="#2b3f54",
+    verdicts={
+        "concern": ("#ff9f8a", "#3a2825"),
+        "too_little_data": ("#ecc264", "#363021"),
+        "note": ("#7db8ec", "#24313f"),
+        "no_concern": ("#78d3a5", "#21352c"),
+    },
+)
 
 
-def apply(app: QApplication, theme: Theme = LIGHT) -> None:
+def install(app: QApplication) -> None:
     app.setStyle("Fusion")
     font = app.font()
     font.setPointSizeF(max(font.pointSizeF(), 10))
     app.setFont(font)
+    app.styleHints().colorSchemeChanged.connect(_apply)
+    _apply()
+
+
+def choose(name: str) -> None:
+    """The name is "light", "dark", or empty to follow the system."""
+    preferences.remember("theme", name)
+    _apply()
+
+
+def is_dark() -> bool:
+    return QApplication.palette().base().color() == QColor(DARK.paper)
+
+
+def _apply() -> None:
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    system = DARK if app.styleHints().colorScheme() == Qt.ColorScheme.Dark else LIGHT
+    theme = {"light": LIGHT, "dark": DARK}.get(preferences.recall("theme"), system)
     app.setPalette(_palette(theme))
-    app.setStyleSheet(_style_sheet(theme, font.pointSizeF()))
+    app.setStyleSheet(_style_sheet(theme, app.font().pointSizeF()))
 
 
 def _palette(theme: Theme) -> QPalette:
@@ -62,6 +101,7 @@ def _palette(theme: Theme) -> QPalette:
         (theme.stripe, [role.AlternateBase]),
         (theme.accent, [role.Highlight, role.Accent, role.Link]),
         (theme.muted, [role.PlaceholderText]),
+        (theme.line, [role.Mid]),
     ]:
         for each in roles:
             palette.setColor(each, QColor(colour))
@@ -85,11 +125,16 @@ def _style_sheet(t: Theme, points: float) -> str:
     QLabel[role="muted"], QLabel[role="guide"] {{ color: {t.muted}; }}
     QLabel[role="equation"] {{ font-family: monospace; background: {t.window}; padding: 10px; }}
     QFrame[role="card"] {{ background: {t.paper}; border: 1px solid {t.line}; border-radius: 8px; }}
+    QFrame[role="chart"] {{ border: 1px solid transparent; }}
+    QFrame[role="chart"]:focus, QTableView:focus, QTreeView:focus {{ border: 1px solid {t.accent}; }}
     QFrame[role="top"] {{ background: {t.paper}; border-bottom: 1px solid {t.line}; }}
     QFrame[role="bottom"] {{ background: {t.paper}; border-top: 1px solid {t.line}; }}
     QFrame[role="paper"], QMenuBar {{ background: {t.paper}; }}
     QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
     QScrollArea {{ border: none; }}
+    QToolTip {{ background: {t.paper}; color: {t.ink}; border: 1px solid {t.faint}; padding: 3px; }}
+    QCheckBox::indicator:unchecked, QTreeView::indicator:unchecked {{ background: {t.paper};
+        border: 1px solid {t.faint}; width: 12px; height: 12px; }}
     QComboBox, QLineEdit, QSpinBox {{ min-height: 26px; }}
     QComboBox {{ combobox-popup: 0; }}
     QPushButton {{ background: {t.paper}; border: 1px solid {t.line}; border-radius: 6px; padding: 6px 12px;

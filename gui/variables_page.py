@@ -39,12 +39,13 @@ class VariablesPage(QWidget):
         self._findings = Findings(checks.mend)
         self._verdict = Label(role="muted")
         self._checked = card("Checks before fitting", self._verdict, self._findings)
-        middle = scrolled(panel(outcome, predictors, self._checked, None, gap=12))
+        middle = scrolled("The model", panel(outcome, predictors, self._checked, None, gap=12))
 
         self._inspector = Holder()
         advice = "Click a column to see its values, treat it as categories, or give it a name and a unit."
         self._inspector.hold(card("Column details", Label(advice, "muted")))
-        self.setLayout(row(left, middle, scrolled(panel(self._inspector, None), 370), gap=14, margin=14))
+        right = scrolled("Column details", panel(self._inspector, None), 370)
+        self.setLayout(row(left, middle, right, gap=14, margin=14))
 
         self._search.textChanged.connect(self._filter)
         self._search.returnPressed.connect(self._select_found)

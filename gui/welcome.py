@@ -1,51 +1,71 @@
-"""The first screen."""
+"""The first screen: the two tasks, the examples and the recent files."""
 
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from logitcheck.analysis.data.examples import EXAMPLES, Example
+from logitcheck.gui import preferences
 from logitcheck.gui.commands import Commands
-from logitcheck.gui.widgets import Label, button, centred, panel, row, scrolled
-
-_EXAMPLES_ACROSS = 2
+from logitcheck.gui.widgets import Item, Label, button, card, centred, panel, row, scrolled, stack, tip
 
 
 def welcome(commands: Commands) -> QWidget:
-    start = panel(
-        Label("Start with your data", "display"),
-        Label(
-            "Open a table with a row for each person or case. You then say what to predict and from what, "
-            "and Logitcheck fits the model, checks whether it can be trusted, and writes the report.",
-            "lead",
-        ),
-        row(
-            button("Open a data file…", commands.open.trigger, "primary"),
-            button("Paste cells from a spreadsheet", commands.paste.trigger),
-            None,
-        ),
-        Label(
-            "Or drop a file on this window: Excel, CSV, SPSS, Stata, SAS, R, Parquet or a saved study. "
-            "Your file is never changed, and nothing leaves this computer.",
-            "muted",
-        ),
-        role="card",
-        gap=14,
-        margin=28,
+    fit = _task(
+        "Fit and check a model",
+        "Open a table with a row for each person or case, and say what to predict and from what. "
+        "Logitcheck fits the model, checks whether it can be trusted, and writes the report.",
+        button("Open a data file…", commands.open.trigger, "primary"),
+        button("Paste cells from a spreadsheet", commands.paste.trigger),
     )
-    examples = QGridLayout()
-    examples.setSpacing(12)
-    for index, example in enumerate(EXAMPLES.values()):
-        examples.addWidget(_example(example, commands), *divmod(index, _EXAMPLES_ACROSS))
-        examples.setColumnStretch(index % _EXAMPLES_ACROSS, 1)
-    column = centred(start, Label("Or try an example", "heading"), examples, width=900, gap=16)
-    return scrolled(panel(None, column, None, margin=16))
+    validate = _task(
+        "Validate a model made elsewhere",
+        "Open your own data, and give the model as published coefficients, a model file or a column of "
+        "predictions. Logitcheck shows how well it holds up.",
+        button("Open data to validate on…", commands.validate.trigger),
+    )
+    drop = Label(
+        "Or drop a file on this window: Excel, CSV, SPSS, Stata, SAS, R, Parquet or a saved project. "
+        "Your file is never changed, and nothing leaves this computer.",
+        "muted",
+    )
+    examples = card("Try an example", *(_example(each, commands) for each in EXAMPLES.values()), None)
+    column = centred(
+        Label("Start with your data", "display"),
+        _halves(fit, validate),
+        drop,
+        _halves(examples, _recent(commands)),
+        width=1080,
+    )
+    return scrolled("Ways to start", panel(None, column, None))
 
 
-def _example(example: Example, commands: Commands) -> QWidget:
+def _halves(left: QWidget, right: QWidget) -> Item:
+    layout = row(left, right, gap=14)
+    layout.setStretch(0, 1)
+    layout.setStretch(1, 1)
+    return layout
+
+
+def _task(title: str, words: str, *buttons: Item) -> QWidget:
+    return panel(Label(title, "title"), Label(words), None, row(*buttons, None), role="card", margin=18)
+
+
+def _example(example: Example, commands: Commands) -> Item:
     description = Label(example.description, "muted")
     description.setAlignment(Qt.AlignmentFlag.AlignTop)
     description.setIndent(5)
     opener = button(example.name, partial(commands.open_example, example), "link")
-    return panel(row(opener, None), description, None, role="card", gap=2, margin=10)
+    return stack(row(opener, None), description, gap=0)
+
+
+def _recent(commands: Commands) -> QWidget:
+    lines = []
+    for path in preferences.recent():
+        opener = button(path.name, partial(commands.open_path, path), "link")
+        opener.setToolTip(tip(str(path)))
+        lines.append(row(opener, None))
+    none = Label("" if lines else "The projects and files that you open will be listed here.", "muted")
+    other = row(button("Open a saved project…", commands.open.trigger), None)
+    return card("Recent", none, stack(*lines, gap=0), None, other)

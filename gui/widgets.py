@@ -233,10 +233,11 @@ def card(title: str, *items: Item) -> QFrame:
     return panel(Label(title, "heading"), *items, role="card", margin=14)
 
 
-def scrolled(content: QWidget, width: int | None = None) -> QScrollArea:
+def scrolled(name: str, content: QWidget, width: int | None = None) -> QScrollArea:
     area = QScrollArea()
     area.setWidgetResizable(True)
     area.setWidget(content)
+    named(area, name)
     if width:
         area.setFixedWidth(width)
     return area

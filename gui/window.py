@@ -1,18 +1,24 @@
 """The main window. It joins the steps to the document and knows nothing of what they show."""
 
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow
 
+from logitcheck.gui import menus, preferences
 from logitcheck.gui.checks import Checks
 from logitcheck.gui.commands import Commands
 from logitcheck.gui.data_step import DataStep
 from logitcheck.gui.document import Document
 from logitcheck.gui.exporter import Exporter
 from logitcheck.gui.footer import Footer, Status
+from logitcheck.gui.keeper import Keeper
+from logitcheck.gui.loading import Opened
+from logitcheck.gui.manual import Manual
+from logitcheck.gui.recovery_offer import RecoveryOffer
+from logitcheck.gui.reloading import ReloadNotice
 from logitcheck.gui.results_step import ResultsStep, report_buttons
 from logitcheck.gui.run_step import run_step
 from logitcheck.gui.runner import Runner
@@ -21,6 +27,8 @@ from logitcheck.gui.tasks import cancel_all
 from logitcheck.gui.variables_step import VariablesStep
 from logitcheck.gui.widgets import Item, action_button, button, panel, stack
 
+_further: set["Window"] = set()  # a window has no parent to keep it alive
+
 
 class Window(QMainWindow):
     def __init__(self) -> None:
@@ -28,39 +36,77 @@ class Window(QMainWindow):
         self.document = document = Document(self)
         self.checks = Checks(document)
         self.runner = Runner(document, self.checks)
+        self.keeper = keeper = Keeper(self, document, self.runner)
         self.exporter = Exporter(self)
-        self.commands = Commands(self, document, self.runner, self.exporter)
+        self.commands = Commands(self, document, self.runner, keeper, self.exporter)
         self.steps = Steps()
         self._data_name: str | None = None
+        self._may_close = False
         self._add_steps()
+        menus.fill(self)
+        ReloadNotice(self, document, self.checks)
 
         status = Status(self.checks)
-        footer = Footer(status, [document.loading, self.runner.task, self.exporter.task], self.steps.buttons)
-        layout = stack(self.steps.bar, self.steps, footer, gap=0)
-        layout.setStretch(1, 1)
+        tasks = [document.loading, self.runner.task, keeper.task, self.exporter.task]
+        footer = Footer(status, tasks, self.steps.buttons)
+        layout = stack(self.steps.bar, RecoveryOffer(keeper), self.steps, footer, gap=0)
+        layout.setStretch(2, 1)
         self.setCentralWidget(panel(layout))
         self.setAcceptDrops(True)
-        self.resize((self.screen().availableSize() - QSize(0, 32)).boundedTo(QSize(1400, 900)))
+        if not self.restoreGeometry(QByteArray.fromHex(preferences.recall("geometry").encode())):
+            self.resize((self.screen().availableSize() - QSize(0, 32)).boundedTo(QSize(1400, 900)))
 
+        document.begun.connect(self._greet_work)
         document.loaded.connect(self._greet_data)
         document.refusal_changed.connect(self._show_refusal)
         self.runner.started.connect(partial(self.steps.go, "Results"))
         self.runner.started.connect(status.redraw)
         self.exporter.written.connect(status.announce)
+        keeper.saved.connect(status.confirm)
+        keeper.changed.connect(self._entitle)
         self.steps.setFocus()
+
+    def open_another(self) -> None:
+        window = Window()
+        window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        _further.add(window)
+        window.destroyed.connect(lambda: _further.discard(window))
+        window.show()
+
+    def show_manual(self, topic: str) -> None:
+        self._manual.show()
+        self._manual.turn_to(topic)
+        self._manual.raise_()
+        self._manual.activateWindow()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()[:1]))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.document.open(Path(event.mimeData().urls()[0].toLocalFile()))
+        self.keeper.open(Path(event.mimeData().urls()[0].toLocalFile()))
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._may_close:
+            self.setFocus()  # a box hands over what is being typed
+            self.keeper.guard(self._let_go)
+        event.setAccepted(self._may_close)
+
+    def _let_go(self) -> None:
+        """At once, or when the save that the user asked for is done."""
+        self._may_close = True
         cancel_all(self)
-        event.accept()
+        self.keeper.recovery.end()
+        preferences.remember("geometry", bytes(self.saveGeometry().data()).hex())
+        for manual in self.findChildren(Manual):
+            manual.close()
+        self.close()
+
+    @cached_property
+    def _manual(self) -> Manual:
+        return Manual(self)
 
     def _add_steps(self) -> None:
-        steps, commands = self.steps, self.commands
+        steps, commands, document = self.steps, self.commands, self.document
 
         def after_data() -> list[Item]:
             return [action_button("Next: choose variables", onward, "primary")]
@@ -73,28 +119,29 @@ class Window(QMainWindow):
 
         self._onward = onward = commands.action("Next", partial(steps.go, "Variables"))
         onward.setEnabled(False)
-        steps.add(Step("Data", partial(DataStep, self.document, commands), after_data))
-        steps.add(
-            Step("Variables", partial(VariablesStep, self.document, self.checks, commands), after_variables)
-        )
-        steps.add(Step("Run", partial(run_step, self.document), run))
-        steps.add(
-            Step("Results", partial(ResultsStep, self.runner, commands), partial(report_buttons, commands))
-        )
-        goes = [
-            commands.action(f"&{number} {title}", partial(steps.go, title), f"Ctrl+{number}")
-            for number, title in enumerate(steps.titles, 1)
-        ]
-        commands.fill(self.menuBar(), goes)
+        variables = partial(VariablesStep, document, self.checks, commands)
+        results = partial(ResultsStep, self.runner, commands, partial(steps.go, "Variables"))
+        steps.add(Step("Data", partial(DataStep, document, commands), after_data, "window.md#1-data"))
+        steps.add(Step("Variables", variables, after_variables, "window.md#2-variables"))
+        steps.add(Step("Run", partial(run_step, document), run, "window.md#3-run"))
+        steps.add(Step("Results", results, partial(report_buttons, commands), "window.md#4-results"))
         steps.go("Data")
+
+    def _greet_work(self, opened: Opened) -> None:
+        self._data_name = self.document.table.origin.name
+        self.steps.go("Results" if opened.project.latest else "Data")
 
     def _greet_data(self) -> None:
         name = self.document.table.origin.name
         self._onward.setEnabled(True)
-        self.setWindowTitle(name)
         if name != self._data_name:
             self._data_name = name
             self.steps.go("Data")
+
+    def _entitle(self) -> None:
+        if self.keeper.name:
+            self.setWindowTitle(self.keeper.name.replace("[*]", "[*][*]") + "[*]")
+            self.setWindowModified(self.keeper.unsaved)
 
     def _show_refusal(self) -> None:
         if self.document.refusal:

@@ -6,7 +6,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit, QMessageBox, QWidget
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit, QMenu, QMessageBox, QWidget
 
 from logitcheck.gui import dialogs, theme
 from logitcheck.gui.tasks import Task, pool
@@ -17,9 +19,40 @@ PATIENCE = 90_000
 
 
 class User:
-    def __init__(self, qtbot, window, folder):
-        self.qtbot, self.window, self.folder = qtbot, window, folder
+    def __init__(self, qtbot, folder):
+        self.qtbot, self.folder = qtbot, folder
         self.answers = []  # for the next file choosers and name prompts
+        self.replies, self.questions = [], []  # buttons to press in the next questions, and those asked
+        self.windows = []
+        self.launch()
+
+    def launch(self):
+        self.window = Window()
+        self.windows.append(self.window)
+        self.qtbot.addWidget(self.window)
+        self.window.resize(1366, 768)
+        self.window.show()
+
+    def reply(self, parent, title, question, answers):
+        self.questions.append(question)
+        return self.replies.pop(0) if self.replies else "Don’t save"
+
+    def press(self, keys):
+        """A shortcut, sent to whatever has the focus."""
+        self.window.activateWindow()
+        self.qtbot.waitUntil(self.window.isActiveWindow)
+        QTest.keySequence(QApplication.focusWidget() or self.window, QKeySequence(keys))
+        self.settle()
+
+    def menu(self, *captions):
+        menu = self.window.menuBar()
+        for caption in captions:
+            (action,) = [each for each in menu.actions() if each.iconText().startswith(caption)]
+            if menu := QMenu.menuInAction(action):
+                menu.aboutToShow.emit()
+        assert action.isEnabled()
+        action.trigger()
+        self.settle()
 
     @property
     def study(self):
@@ -128,18 +161,25 @@ class User:
         return next(each.metrics for each in self.window.runner.results.sections if each.id == section)
 
 
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """Settings and recovery copies go here, never to the real user's folder."""
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("LOGITCHECK_HOME", str(folder))
+    return folder
+
+
 @pytest.fixture(scope="session")
-def themed(qapp):
-    theme.apply(qapp)
+def themed(qapp, tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("LOGITCHECK_HOME", str(tmp_path_factory.mktemp("home")))
+        theme.install(qapp)
 
 
 @pytest.fixture
-def user(qtbot, themed, tmp_path, monkeypatch):
-    window = Window()
-    qtbot.addWidget(window)
-    window.resize(1366, 768)
-    window.show()
-    user = User(qtbot, window, tmp_path)
+def user(qtbot, themed, home, tmp_path, monkeypatch):
+    user = User(qtbot, tmp_path)
+    monkeypatch.setattr(dialogs, "_ask", user.reply)
     for question in ("file_to_open", "file_to_save", "ask_name"):
         monkeypatch.setattr(dialogs, question, lambda *arguments: user.answers.pop(0))
     yield user

@@ -46,7 +46,7 @@ def test_pasted_cells_open_and_can_be_read_again(user):
     user.click("How the file is read")
     user.choose("Decimal mark", "Comma (1,5)")
     assert user.find("Data preview").model().index(0, 0).data() == "1500"
-    user.window.commands.save.trigger()
+    user.window.commands.export_study.trigger()
     assert "pasted cells have none" in user.message
 
 

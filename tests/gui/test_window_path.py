@@ -89,7 +89,7 @@ def test_a_saved_study_brings_every_choice_back(user, cohort):
     user.type("Author", "The registry")
     saved = user.study
     user.answers.append(user.folder / "study.toml")
-    user.window.commands.save.trigger()
+    user.window.commands.export_study.trigger()
     user.open(user.save(pd.DataFrame({"a": [1, 2], "b": [3, 4]}), "other.csv"))
     assert user.study.model.outcome == ""
 

@@ -1,0 +1,35 @@
+"""The banner that offers back the work of a window that did not close cleanly."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from logitcheck.gui import dialogs
+from logitcheck.gui.findings import callout
+from logitcheck.gui.keeper import Keeper
+from logitcheck.gui.recovery import Abandoned
+from logitcheck.gui.widgets import Holder, Label, button, line
+
+
+class RecoveryOffer(Holder):
+    """One at a time, the newest first."""
+
+    def __init__(self, keeper: Keeper) -> None:
+        super().__init__()
+        self._keeper = keeper
+        keeper.recovery.changed.connect(self._redraw)
+        keeper.recovery.look()
+
+    def _redraw(self) -> None:
+        abandoned = self._keeper.recovery.abandoned
+        self.hold(self._view(abandoned[0]) if abandoned else None)
+
+    def _view(self, work: Abandoned) -> QWidget:
+        words = Label(f"Logitcheck stopped before your work on {work.about.name} was saved.")
+        recover = button("Recover my work", partial(self._keeper.recover, work), "primary")
+        discard = button("Discard it", partial(self._discard, work))
+        return callout("note", "Unsaved work was found", line(words, discard, recover))
+
+    def _discard(self, work: Abandoned) -> None:
+        if dialogs.confirm(self, f"Discard the unsaved work on {work.about.name} for good?", "Discard"):
+            self._keeper.recovery.dismiss(work)
