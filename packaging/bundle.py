@@ -82,7 +82,8 @@ def smoke_test(folder: Path) -> None:
 
     for name in sample_files(folder):
         run(study.replace("example:cohort", name), "results.json")
-    run('data.file = "example:election"\nmodel = {outcome = "vote", predictors = ["age"]}', "results.json")
+    model = '{outcome = "vote", event = "Dole", predictors = ["age"]}'  # from one of statsmodels' data sets
+    run(f'data.file = "example:election"\nmodel = {model}', "results.json")
 
     try:
         shown = subprocess.run(
