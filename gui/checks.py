@@ -24,6 +24,7 @@ class Checks(QObject):
     """Once settled, it holds either a prepared model or the reason why there is none."""
 
     changed = Signal()
+    sought = Signal()  # the user wants to see the findings
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)

@@ -1,5 +1,6 @@
 """The foot of the window: what the model is or why there is none, work in progress, and what to press."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QUrl
@@ -48,9 +49,9 @@ class Progress(QWidget):
 class Status(Holder):
     """The live sentence, the reason why Run is unavailable, or the file just written."""
 
-    def __init__(self, checks: Checks) -> None:
+    def __init__(self, checks: Checks, show_checks: Callable[[], None]) -> None:
         super().__init__()
-        self._checks = checks
+        self._checks, self._show_checks = checks, show_checks
         checks.changed.connect(self.redraw)
         self.redraw()
 
@@ -62,9 +63,10 @@ class Status(Holder):
             self._say(str(problem), "too_little_data_word", *remedy_row(problem.remedy, self._checks.mend))
         elif prepared:
             concerns = sum(each.verdict in ("concern", "too_little_data") for each in prepared.findings)
-            warning = f"{counted(concerns, 'warning')} in the checks before fitting" if concerns else ""
+            warning = f"{counted(concerns, 'warning')} in the checks before fitting"
             role = "strong" if self._checks.settled else "muted"
-            self._say(prepared.sentence, role, Label(warning, "concern_word", wrap=False))
+            links = [button(f"⚠ {warning}", self._show_checks, "link")] if concerns else []
+            self._say(prepared.sentence, role, *links)
 
     def announce(self, path: Path) -> None:
         def show() -> None:

@@ -40,9 +40,9 @@ def report_buttons(commands: Commands) -> list[Item]:
 
 
 class ResultsStep(QWidget):
-    def __init__(self, runner: Runner, commands: Commands, show_variables: Callable[[], None]) -> None:
+    def __init__(self, runner: Runner, commands: Commands, show_checks: Callable[[], None]) -> None:
         super().__init__()
-        self._runner, self._show_variables = runner, show_variables
+        self._runner, self._show_checks = runner, show_checks
         self._sections: list[Section] = []
         self._picked: str | None = None  # the section that the user chose during this run
         self._shown: Section | None = None
@@ -128,7 +128,7 @@ class ResultsStep(QWidget):
                 link = button(f"See {other.title}", partial(self._pick, index), "link")
                 break
         else:  # it comes from the checks before fitting
-            link = button("See the variables", self._show_variables, "link")
+            link = button("See the checks", self._show_checks, "link")
         return finding_view(block, self._runner.mend, link)
 
 

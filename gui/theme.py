@@ -136,6 +136,9 @@ def _style_sheet(t: Theme, points: float) -> str:
     QCheckBox::indicator:unchecked, QTreeView::indicator:unchecked {{ background: {t.paper};
         border: 1px solid {t.faint}; width: 12px; height: 12px; }}
     QComboBox, QLineEdit, QSpinBox {{ min-height: 26px; }}
+    QLineEdit, QPlainTextEdit {{ background: {t.paper}; border: 1px solid {t.faint}; border-radius: 3px;
+        padding: 0 3px; }}
+    QLineEdit:focus, QPlainTextEdit:focus {{ border-color: {t.accent}; }}
     QComboBox {{ combobox-popup: 0; }}
     QPushButton {{ background: {t.paper}; border: 1px solid {t.line}; border-radius: 6px; padding: 6px 12px;
         outline: none; }}

@@ -1,5 +1,6 @@
 """The columns on the left, the model in the middle, and one column's details on the right."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from logitcheck.gui import edits
@@ -39,7 +40,7 @@ class VariablesPage(QWidget):
         self._findings = Findings(checks.mend)
         self._verdict = Label(role="muted")
         self._checked = card("Checks before fitting", self._verdict, self._findings)
-        middle = scrolled("The model", panel(outcome, predictors, self._checked, None, gap=12))
+        self._middle = middle = scrolled("The model", panel(outcome, predictors, self._checked, None, gap=12))
 
         self._inspector = Holder()
         advice = "Click a column to see its values, treat it as categories, or give it a name and a unit."
@@ -55,6 +56,7 @@ class VariablesPage(QWidget):
         predictors.list.focused.connect(self._inspect)
         document.changed.connect(self._redraw)
         checks.changed.connect(self._show_checks)
+        checks.sought.connect(self._scroll_to_checks, Qt.ConnectionType.QueuedConnection)  # once laid out
         self._filter()
         self._checked.hide()
         self._redraw()
@@ -92,6 +94,9 @@ class VariablesPage(QWidget):
         if (outcome := self._document.study.model.outcome) != self._outcome:
             self._outcome = outcome
             self._inspect(outcome)
+
+    def _scroll_to_checks(self) -> None:
+        self._middle.verticalScrollBar().setValue(self._checked.y())
 
     def _show_checks(self) -> None:
         if self._checks.settled:

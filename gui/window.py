@@ -46,7 +46,7 @@ class Window(QMainWindow):
         menus.fill(self)
         ReloadNotice(self, document, self.checks)
 
-        status = Status(self.checks)
+        status = Status(self.checks, self._show_checks)
         tasks = [document.loading, self.runner.task, keeper.task, self.exporter.task]
         footer = Footer(status, tasks, self.steps.buttons)
         layout = stack(self.steps.bar, RecoveryOffer(keeper), self.steps, footer, gap=0)
@@ -120,7 +120,7 @@ class Window(QMainWindow):
         self._onward = onward = commands.action("Next", partial(steps.go, "Variables"))
         onward.setEnabled(False)
         variables = partial(VariablesStep, document, self.checks, commands)
-        results = partial(ResultsStep, self.runner, commands, partial(steps.go, "Variables"))
+        results = partial(ResultsStep, self.runner, commands, self._show_checks)
         steps.add(Step("Data", partial(DataStep, document, commands), after_data, "window.md#1-data"))
         steps.add(Step("Variables", variables, after_variables, "window.md#2-variables"))
         steps.add(Step("Run", partial(run_step, document), run, "window.md#3-run"))
@@ -142,6 +142,10 @@ class Window(QMainWindow):
         if self.keeper.name:
             self.setWindowTitle(self.keeper.name.replace("[*]", "[*][*]") + "[*]")
             self.setWindowModified(self.keeper.unsaved)
+
+    def _show_checks(self) -> None:
+        self.steps.go("Variables")
+        self.checks.sought.emit()
 
     def _show_refusal(self) -> None:
         if self.document.refusal:
