@@ -8,7 +8,7 @@ from logitcheck.analysis.results import Axis, Bars, Boxes, Curves, Forest, Plot
 from logitcheck.report import frames
 from logitcheck.report.panel import Frame
 
-_REACH = 0.2  # inches
+_REACH = 0.5  # inches
 _QUARTILES = ["Minimum", "Lower quartile", "Median", "Upper quartile", "Maximum"]
 
 

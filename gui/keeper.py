@@ -66,8 +66,7 @@ class Keeper(QObject):
         # Other data should not replace those in a project without the user's naming it.
         other_data = self._on_disk and self._on_disk.work.study.data.file != self._document.study.data.file
         if choose or other_data or not path:
-            title = "Save project (the file will contain your data)"
-            path = dialogs.file_to_save(self._window, title, Path(self.name).stem, SUFFIX)
+            path = self._choose("Save project (the file will contain your data)", SUFFIX)
         if path:
             self.save_to(path, then)
 
@@ -83,7 +82,7 @@ class Keeper(QObject):
                     "A study refers to its data file, and pasted cells have none. Save a project instead, or "
                     "save the cells from your spreadsheet and open that file."
                 )
-            if path := dialogs.file_to_save(self._window, "Export study", Path(self.name).stem, ".toml"):
+            if path := self._choose("Export study", ".toml"):
                 write_study(work.study, path)
                 self.saved.emit(f"Saved {path.name}. It holds your choices and no data.{self._unreachable()}")
         except InputError as error:
@@ -99,6 +98,15 @@ class Keeper(QObject):
             self.save(then=deed)
         elif answer == "discard":
             deed()
+
+    def _choose(self, title: str, suffix: str) -> Path | None:
+        """The chooser leaves a name such as "draft 1.2" without the suffix by which the file is known."""
+        path = dialogs.file_to_save(self._window, title, Path(self.name).stem, suffix)
+        if path and path.suffix.lower() != suffix:
+            path = path.with_name(path.name + suffix)
+            if path.exists() and not dialogs.confirm(self._window, f"Replace {path.name}?", "Replace"):
+                return None
+        return path
 
     def _saved(self, project: Project, path: Path) -> None:
         self.path, self._on_disk = path, project

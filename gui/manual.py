@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from PySide6.QtGui import (
     QTextBlock,
     QTextCursor,
     QTextDocument,
+    QTextFrameFormat,
     QTextTable,
 )
 from PySide6.QtWidgets import QApplication, QLineEdit, QListWidget, QTextBrowser, QWidget
@@ -149,14 +151,23 @@ class _Page(QTextBrowser):
             cursor.setBlockFormat(look)
         for table in document.rootFrame().childFrames():
             if isinstance(table, QTextTable):
-                rules = table.format()
-                rules.setBorderCollapse(True)
-                rules.setBorder(1)
-                rules.setBorderBrush(QApplication.palette().mid())
-                rules.setCellPadding(6)
-                rules.setTopMargin(8)
-                rules.setBottomMargin(8)
-                table.setFormat(rules)
+                _rule(table)
+
+
+def _rule(table: QTextTable) -> None:
+    look = table.format()
+    look.setBorder(0)
+    look.setBorderCollapse(True)
+    look.setCellPadding(6)
+    look.setTopMargin(8)
+    look.setBottomMargin(8)
+    table.setFormat(look)
+    for place in product(range(table.rows()), range(table.columns())):
+        edge = table.cellAt(*place).format().toTableCellFormat()
+        edge.setBottomBorder(1)
+        edge.setBottomBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
+        edge.setBottomBorderBrush(QApplication.palette().mid())
+        table.cellAt(*place).setFormat(edge)
 
 
 def _blocks(document: QTextDocument) -> Iterator[QTextBlock]:

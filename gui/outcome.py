@@ -42,6 +42,11 @@ def outcome_card(document: Document, columns: Columns) -> QWidget:
     def has_event(study: Study) -> bool:
         return _logistic(study) and not study.model.trials and bool(columns.counts(study.model.outcome))
 
+    def looks_counted(study: Study) -> bool:
+        levels = columns.counts(study.model.outcome)
+        is_number = columns.kind(study.model.outcome) == "number"
+        return has_event(study) and is_number and len(levels) > 2 and all(map(str.isdecimal, levels))
+
     def other_levels(study: Study) -> list[str]:
         return [level for level in columns.counts(study.model.outcome) if level != event(study)]
 
@@ -54,6 +59,13 @@ def outcome_card(document: Document, columns: Columns) -> QWidget:
     main = [
         role("outcome", "Outcome", "The column that the model predicts."),
         Option("model.family", "It records", choices=_FAMILIES, write=lambda _, it: edits.with_family(it)),
+        Option(
+            "model.family",
+            "Model it as a count",
+            when=looks_counted,
+            write=lambda study, pressed: edits.with_family("poisson"),
+            control=Press,
+        ),
         Option(
             "model.event",
             "The event is",

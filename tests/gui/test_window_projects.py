@@ -137,6 +137,12 @@ def test_another_data_file_does_not_overwrite_the_project_unasked(user, cohort):
     assert save(user, "later.logitcheck").exists() and first.read_bytes() == before
 
 
+def test_a_name_with_another_ending_still_makes_a_project_and_spares_the_data_file(user, cohort):
+    user.map(cohort)
+    assert pd.read_csv(save(user, "cohort.csv")).shape == cohort.shape
+    assert seed_in(user.folder / "cohort.csv.logitcheck") == 1
+
+
 def test_recent_files_are_on_the_first_screen_and_in_the_menu(user, cohort):
     user.map(cohort)
     save(user)

@@ -54,6 +54,14 @@ def test_merging_levels_or_cutting_a_number_gives_a_binary_outcome(user, cohort)
     assert f"{(cohort.years >= 4).sum()} of 400" in user.text
 
 
+def test_an_outcome_of_whole_numbers_becomes_a_count_in_one_click(user, cohort):
+    user.map(cohort)
+    assert not user.all("Model it as a count")
+    user.choose("Outcome", "visits")
+    user.click("Model it as a count")
+    assert user.study.model.family == "poisson" and user.find("Run").isEnabled()
+
+
 def test_one_level_is_set_against_all_the_others(user, cohort):
     user.map(cohort, "region")
     user.choose("The event is", "3")
