@@ -7,7 +7,8 @@ import numpy as np
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.model.basis import projector
 from logitcheck.analysis.model.family import Array, Flags
-from logitcheck.analysis.model.fitter import Likelihood, Point, confined, gram, maximise
+from logitcheck.analysis.model.fitter import Likelihood, Point, maximise
+from logitcheck.analysis.model.matrices import confined, gram
 from logitcheck.analysis.model.separation import maximum_likelihood
 
 _NO_INFORMATION = 1e-13

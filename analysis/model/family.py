@@ -35,7 +35,7 @@ class Family(ABC):
     def link(self, mean: Array) -> Array: ...
 
     @abstractmethod
-    def cumulant(self, eta: Array) -> Array: ...
+    def cumulant(self, eta: Array, mean: Array) -> Array: ...
 
     @abstractmethod
     def mean(self, eta: Array) -> Array: ...
@@ -60,7 +60,7 @@ class Family(ABC):
         """+1 or −1 where a row's likelihood keeps growing as η goes that way, otherwise 0."""
 
     def log_likelihood(self, events: Array, size: Array, eta: Array) -> Array:
-        return events * eta - size * self.cumulant(eta)
+        return events * eta - size * self.cumulant(eta, self.mean(eta))
 
     def deviance(self, events: Array, size: Array, eta: Array) -> Array:
         return 2 * np.maximum(self.saturated(events, size) - self.log_likelihood(events, size, eta), 0)
@@ -73,8 +73,8 @@ class Logistic(Family):
     def link(self, mean: Array) -> Array:
         return logit(mean)
 
-    def cumulant(self, eta: Array) -> Array:
-        return np.maximum(eta, 0) + np.log(1 + np.exp(-np.abs(eta)))
+    def cumulant(self, eta: Array, mean: Array) -> Array:
+        return np.maximum(eta, -_LARGEST_EXPONENT) - np.log(mean)
 
     def mean(self, eta: Array) -> Array:
         return 1 / (1 + np.exp(np.minimum(-eta, _LARGEST_EXPONENT)))
@@ -104,8 +104,8 @@ class Poisson(Family):
     def link(self, mean: Array) -> Array:
         return np.log(mean)
 
-    def cumulant(self, eta: Array) -> Array:
-        return self.mean(eta)
+    def cumulant(self, eta: Array, mean: Array) -> Array:
+        return mean
 
     def mean(self, eta: Array) -> Array:
         return np.exp(np.clip(eta, -_LARGEST_EXPONENT, _LARGEST_EXPONENT))

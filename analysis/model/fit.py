@@ -10,7 +10,8 @@ from logitcheck.analysis.job import Job
 from logitcheck.analysis.model.design import Design
 from logitcheck.analysis.model.estimation import estimate
 from logitcheck.analysis.model.family import Array
-from logitcheck.analysis.model.fitter import Likelihood, Point, gram
+from logitcheck.analysis.model.fitter import Likelihood, Point
+from logitcheck.analysis.model.matrices import gram
 from logitcheck.analysis.model.separation import Suspects, cause
 
 

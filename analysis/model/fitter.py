@@ -11,12 +11,15 @@ from typing import Self
 import numpy as np
 
 from logitcheck.analysis.job import Job, tiles
-from logitcheck.analysis.model.family import Array, Family, Flags
+from logitcheck.analysis.model.family import Array, Family, Flags, Integers
+from logitcheck.analysis.model.matrices import confined, gram, solve_within, spread
+from logitcheck.analysis.model.quasi_newton import climb
 
-_TOLERANCE = 1e-8  # on the change in any row's linear predictor
+_NEAR_TOLERANCE = 1e-8
+_SMALL_DESIGN = 2000  # cells; below this a Hessian costs no more than a gradient
+_SLIGHT_LEVERAGE = 0.01
 _MOST_STEPS = 500
 _LONGEST_STEP = 5.0
-_RIDGE = 1e-15  # keeps the equations solvable when separation drains a direction of information
 
 
 @dataclass
@@ -56,6 +59,7 @@ class Likelihood:
     absent: Array  # batch × rank × rank: projects on directions that are no part of the model
     offset: Array | None = None
     firth: bool = False
+    tolerance: float = 1e-8  # on the change in any row's linear predictor
 
     @classmethod
     def of(cls, family: Family, x: Array, events: Array, size: Array, offset: Array | None = None) -> Self:
@@ -79,29 +83,36 @@ class Likelihood:
         eta = theta @ self.x[rows].T
         return eta if self.offset is None else eta + self.offset[rows]
 
-    def at(self, theta: Array, job: Job) -> Point:
+    def at(self, theta: Array, job: Job, curved: bool = True) -> Point:
         family, point = self.family, Point.blank(theta)
-        row_tiles = tiles(len(self.x), len(theta), at_least=256, cells=2**15)
-        for rows in row_tiles:
+        weights = np.empty((len(theta), len(self.x) * (curved or self.firth)))
+        skew = np.empty((len(theta), len(self.x) * self.firth))
+        for rows in tiles(len(self.x), len(theta), at_least=256, cells=2**15):
             job.check()
             events, size, eta = self.events[:, rows], self.size[:, rows], self.eta(theta, rows)
             mean = family.mean(eta)
-            point.value += family.log_likelihood(events, size, eta).sum(axis=1)
+            point.value += np.vecdot(events, eta) - np.vecdot(size, family.cumulant(eta, mean))
             point.gradient += (events - size * mean) @ self.x[rows]
-            point.curvature += gram(self.x[rows], size * family.variance(mean), job)
-        if not self.firth:
-            return point
+            if weights.size:
+                np.multiply(size, family.variance(mean), out=weights[:, rows])
+            if skew.size:
+                skew[:, rows] = family.skew(mean)
+        if weights.size:
+            point.curvature = gram(self.x, weights, job)
+        if self.firth:
+            self._penalise(point, weights, skew, curved, job)
+        return point
+
+    def _penalise(self, point: Point, weights: Array, skew: Array, curved: bool, job: Job) -> None:
         information = confined(point.curvature, self.absent)
         point.value += np.linalg.slogdet(information)[1] / 2
-        covariance = np.linalg.inv(information) - self.absent
-        for rows in row_tiles:
-            job.check()
-            x, mean = self.x[rows], family.mean(self.eta(theta, rows))
-            leverage = self.size[:, rows] * family.variance(mean) * spread(x, covariance, job)
-            point.gradient += (leverage * family.skew(mean) / 2) @ x
-            if family.binary:  # the penalty acts as one more subject for each unit of leverage
-                point.curvature += gram(x, leverage * family.variance(mean), job)
-        return point
+        leverage = spread(self.x, np.linalg.inv(information) - self.absent, job)
+        leverage *= weights
+        point.gradient += (leverage * skew) @ self.x / 2
+        if curved and self.family.binary:
+            # The penalty acts as one more subject for each unit of leverage, which few rows have much of.
+            rows = np.flatnonzero(leverage.max(axis=0) > _SLIGHT_LEVERAGE)
+            point.curvature += gram(self.x[rows], leverage[:, rows] * (1 - skew[:, rows] ** 2) / 4, job)
 
 
 def maximise(
@@ -115,26 +126,55 @@ def maximise(
     best = likelihood.at(start.copy(), job)
     runaway = np.zeros(len(start), bool)
     damping = np.ones(len(start))
-    active = np.arange(len(start))
+    active, problem = np.arange(len(start)), likelihood
     for _ in range(_MOST_STEPS):
-        here, problem = best[active], likelihood[active]
+        here = best[active]
         step = solve_within(here.curvature, here.gradient, held[active])
-        change = step @ problem.x.T
-        reach = (np.abs(change) / (1 + np.abs(problem.eta(here.theta)) / _LONGEST_STEP)).max(axis=1)
-        settled = reach < _TOLERANCE
+        reach, runaway[active] = _reach(problem, here.theta, step)
+        settled = reach < likelihood.tolerance
         best.theta[active[settled]] += step[settled]
-        if not problem.firth and (far := np.flatnonzero(reach > 0.01)).size:
-            runaway[active[far]] = separates(problem[far], change[far])
         going = ~settled & ~runaway[active] & (damping[active] > 1e-6)
         if not going.any():
             break
-        active, here = active[going], here[going]
+        if not going.all():
+            active, here, problem = active[going], here[going], problem[going]
         length = damping[active] * np.minimum(1, _LONGEST_STEP / reach[going])
-        trial = problem[going].at(here.theta + length[:, None] * step[going], job)
+        trial = problem.at(here.theta + length[:, None] * step[going], job)
         better = trial.value >= here.value - 1e-11 * (1 + np.abs(here.value))
+        if likelihood.firth:
+            trial.curvature = _learnt(here, trial)
         best[active[better]] = trial[better]
         damping[active] = np.where(better, np.minimum(1, 2 * damping[active]), damping[active] / 4)
     return best, runaway
+
+
+def _reach(likelihood: Likelihood, theta: Array, step: Array) -> tuple[Array, Flags]:
+    """The largest change that each step makes to any η, relative to its size; and which are separated."""
+    change, separated = step @ likelihood.x.T, np.zeros(len(step), bool)
+    reach = np.maximum(change.max(axis=1), -change.min(axis=1))
+    if (far := np.flatnonzero(reach > 0.5)).size:
+        problem, change = likelihood[far], change[far]
+        eta = problem.eta(theta[far])
+        reach[far] = (np.abs(change) / (1 + np.abs(eta) / _LONGEST_STEP)).max(axis=1)
+        if not problem.firth:
+            separated[far] = separates(problem, change)
+            if problem.offset is None:
+                separated[far] |= separates(problem, eta + change)
+    return reach, separated
+
+
+def _learnt(before: Point, after: Point) -> Array:
+    """The penalty's own curvature is costly, so a BFGS update learns it from the last step."""
+    step, change = after.theta - before.theta, before.gradient - after.gradient
+    foreseen = np.matvec(after.curvature, step)
+    seen, due = np.vecdot(step, change), np.vecdot(step, foreseen)
+    # A long step tells of the curvature elsewhere, and a tiny one of rounding error.
+    useful = (0.01 * due < seen) & (seen < 2 * due) & (due > 1e-20) & (due < 1)
+    gained, lost = (
+        vector[:, :, None] * (vector / np.where(useful, size, np.inf)[:, None])[:, None]
+        for vector, size in ((change, seen), (foreseen, due))
+    )
+    return after.curvature + gained - lost
 
 
 def separates(likelihood: Likelihood, change: Array) -> Flags:
@@ -145,50 +185,36 @@ def separates(likelihood: Likelihood, change: Array) -> Flags:
     return (gain.max(axis=1) > 1e-3) & (harm < 1e-9 * gain.max(axis=1))
 
 
-def gram(x: Array, weights: Array, job: Job) -> Array:
-    """XᵀWX for each line of weights."""
-    total = np.zeros((*weights.shape[:-1], x.shape[1], x.shape[1]))
-    for rows in tiles(len(x), total.size // x.shape[1], at_least=256):
-        job.check()
-        weighted = np.ascontiguousarray(x[rows].T) * weights[..., None, rows]
-        total += (weighted.reshape(-1, weighted.shape[-1]) @ x[rows]).reshape(total.shape)
-    return total
-
-
-def spread(x: Array, covariance: Array, job: Job) -> Array:
-    """The variance of each row's linear predictor, for each covariance matrix."""
-    variance = np.empty((*covariance.shape[:-2], len(x)))
-    for rows in tiles(len(x), covariance.size // x.shape[1], at_least=256):
-        job.check()
-        columns = np.ascontiguousarray(x[rows].T)
-        halves = (covariance.reshape(-1, len(columns)) @ columns).reshape(*covariance.shape[:-1], -1)
-        variance[..., rows] = np.einsum("...ij,ij->...j", halves, columns)
-    return variance
-
-
-def confined(matrix: Array, held: Array) -> Array:
-    """The matrix within the free directions, and the identity in the held ones."""
-    identity = np.eye(matrix.shape[-1])
-    ridge = _RIDGE * np.trace(matrix, axis1=-2, axis2=-1)[..., None, None] + 1e-100
-    if held.any():
-        matrix = (identity - held) @ matrix @ (identity - held) + held
-    return matrix + ridge * identity
-
-
-def solve_within(matrix: Array, vector: Array, held: Array) -> Array:
-    # At the scale of the identity, so that rounding error cannot leak into the held directions.
-    scale = np.trace(matrix, axis1=-2, axis2=-1)[..., None] / matrix.shape[-1] + 1e-100
-    free = (vector - np.matvec(held, vector)) / scale
-    return np.linalg.solve(confined(matrix / scale[..., None], held), free[..., None])[..., 0]
-
-
 def refit_within(likelihood: Likelihood, point: Point, held: Array, job: Job) -> Point:
     """The best points with no part in the held directions. Firth's penalty stays that of the whole model."""
     # Start from the answer that a quadratic log-likelihood would give.
     start = solve_within(point.curvature, np.matvec(point.curvature, point.theta), held)
-    return maximise(likelihood, start, job, held)[0]
+    return maximise_near(likelihood, start, point.curvature, held, job)
+
+
+def maximise_near(likelihood: Likelihood, start: Array, curvature: Array, held: Array, job: Job) -> Point:
+    """The best points near a fit with this curvature, which they may keep in place of their own."""
+    if likelihood.x.size < _SMALL_DESIGN:
+        return maximise(likelihood, start, job, held)[0]
+    # At this scale the length of a move is its root mean square change in η.
+    scale = np.broadcast_to(curvature[:, 0, :1], (len(start), 1))
+    root = np.linalg.inv(np.linalg.cholesky(confined(curvature / scale[..., None], held)))
+    whitening = root - root @ held
+
+    def slope(members: Integers, moves: Array, fine: bool = True) -> Array:
+        theta = start[members] + np.vecmat(moves, whitening[members])
+        gradient = likelihood[members].at(theta, job, curved=False).gradient
+        return np.matvec(whitening[members], gradient) / scale[members]
+
+    moves, settled = climb(slope, slope(np.arange(len(start)), np.zeros_like(start)), _NEAR_TOLERANCE)
+    best = likelihood.at(start + np.vecmat(moves, whitening), job, curved=False)
+    best.curvature[:] = curvature
+    if not settled.all():
+        best[~settled], _ = maximise(likelihood[~settled], start[~settled], job, held[~settled])
+    return best
 
 
 def batches(count: int, x: Array) -> list[slice]:
-    """Batches of models on these rows that are small enough to share among threads and to cancel."""
-    return tiles(count, len(x) + x.shape[1] ** 2, cells=2**15)
+    """Batches of models on these rows: enough to share reading the design, within a bound on memory."""
+    cells = len(x) + x.shape[1] ** 2
+    return tiles(count, cells, at_least=min(32, max(2**21 // cells, 1)), cells=2**16)

@@ -11,7 +11,8 @@ from logitcheck.analysis.job import Job
 from logitcheck.analysis.model.basis import dimension
 from logitcheck.analysis.model.family import Array, Flags
 from logitcheck.analysis.model.fit import Fit
-from logitcheck.analysis.model.fitter import Point, batches, gram, refit_within, solve_within
+from logitcheck.analysis.model.fitter import Point, batches, refit_within
+from logitcheck.analysis.model.matrices import gram, solve_within
 from logitcheck.analysis.model.variables import Term
 from logitcheck.analysis.statistics.dispersion import Dispersion, dispersion, smoothed_variance
 from logitcheck.analysis.statistics.distributions import ChiSquare, Z, quadratic
@@ -114,33 +115,36 @@ class Inference:
 
         refits = [each for part in job.map(refit, batches(len(models), design.basis.x)) for each in part]
         fitted = dict(zip(models, refits, strict=True))
-        return [
-            self._comparison(*fitted[frozenset(larger)], *fitted[frozenset(smaller)])
-            for larger, smaller in pairs
-        ]
+        return job.map(
+            lambda pair: self._comparison(*fitted[frozenset(pair[0])], *fitted[frozenset(pair[1])], job),
+            pairs,
+        )
 
     def compare_columns(self, kept: Flags, job: Job) -> Comparison:
         """Tests the model against one with only these columns."""
         fit, held = self.fit, self.fit.design.basis.outside(kept)
         smaller = refit_within(fit.likelihood, fit.point, held[None], job)
-        return self._comparison(fit.point, np.zeros_like(held), smaller, held)
+        return self._comparison(fit.point, np.zeros_like(held), smaller, held, job)
 
-    def _comparison(self, larger: Point, beyond: Array, smaller: Point, held: Array) -> Comparison:
+    def _comparison(self, larger: Point, beyond: Array, smaller: Point, held: Array, job: Job) -> Comparison:
         df = int(dimension(held - beyond))
         plain = ChiSquare(max(2 * float(larger.value[0] - smaller.value[0]), 0) if df else 0.0, df)
         robust = None
         if self.robust and df:
             tested = np.linalg.eigh(held - beyond)[1][:, -df:]
-            adjusted, mean = self._adjusted(self.fit.design.basis.x @ tested, smaller, held)
+            family, x = self.fit.design.family, self.fit.design.basis.x
+            mean = family.mean(x @ smaller.theta[0])
+            information = gram(x, self.fit.design.size * family.variance(mean), job)
+            adjusted = self._adjusted(x @ tested, mean, information, held)
             robust = self._robust(df, adjusted, mean, self.fit.parameters - int(dimension(held)))
         offset = self.fit.constant + self.fit.firth * self.fit.design.basis.log_volume
         return Comparison(float(larger.value[0]) + offset, float(smaller.value[0]) + offset, plain, robust)
 
     def score_test(self, extra: Array, job: Job) -> ChiSquare:
         """Whether these further columns, by covariate pattern, would improve the model. It needs no refit."""
-        design, point = self.fit.design, self.fit.point
-        at_fit = Point(point.theta, point.value, point.gradient, self.fit.information[None])
-        adjusted, mean = self._adjusted(extra, at_fit, np.zeros_like(self.fit.information))
+        design = self.fit.design
+        mean, information = self.fit.mean, self.fit.information
+        adjusted = self._adjusted(extra, mean, information, np.zeros_like(information))
         variance = gram(adjusted, design.size * design.family.variance(mean), job)
         # What the model already holds leaves only rounding error, which must not count as a column.
         floor = 1e-12 * np.trace(gram(extra, design.size * design.family.variance(mean), job))
@@ -149,12 +153,11 @@ class Inference:
             self._robust(plain.df, adjusted, mean, self.fit.parameters) if self.robust and plain.df else plain
         )
 
-    def _adjusted(self, extra: Array, point: Point, held: Array) -> tuple[Array, Array]:
-        """The part of these columns that a fitted model does not hold already, and that model's means."""
+    def _adjusted(self, extra: Array, mean: Array, information: Array, held: Array) -> Array:
+        """The part of these columns that a model with these means does not hold already."""
         design = self.fit.design
-        mean = design.family.mean(design.basis.x @ point.theta[0])
         overlap = (extra.T * (design.size * design.family.variance(mean))) @ design.basis.x
-        return extra - design.basis.x @ solve_within(point.curvature, overlap, held).T, mean
+        return extra - design.basis.x @ solve_within(information, overlap, held).T
 
     def _robust(self, df: int, adjusted: Array, mean: Array, fitted: int) -> ChiSquare:
         """The score test with a sandwich variance. Unlike Wald's, it keeps its level with rare categories."""

@@ -14,6 +14,8 @@ from logitcheck.analysis.model.fitter import Batch, Likelihood, Point
 from logitcheck.analysis.model.selection import Backward
 from logitcheck.analysis.model.separation import Suspects
 
+_FEW_PATTERNS = 64
+
 
 @dataclass
 class Models(Batch):
@@ -33,6 +35,11 @@ class Procedure:
     def always_firth(self) -> bool:
         return self.design.sample.study.model.estimator == "firth"
 
+    @property
+    def exact(self) -> bool:
+        """Few patterns can tie exactly, which takes the fitter's full precision; and then it costs little."""
+        return len(self.design.size) <= _FEW_PATTERNS
+
     @cached_property
     def outside(self) -> Array:
         return self.design.outside_kept(self.candidates)
@@ -46,11 +53,12 @@ class Procedure:
     ) -> tuple[Likelihood, Point, Flags]:
         """The model before any selection, on each line of totals by covariate pattern."""
         x = self.design.basis.x
-        likelihood = Likelihood(
-            self.design.family, x, events, size, unreachable(coverage(x, size, job), self.outside)
-        )
+        absent = unreachable(coverage(x, size, job), self.outside)
+        likelihood = Likelihood(self.design.family, x, events, size, absent)
+        if not self.exact:  # a resample needs no more, and its last step is applied too
+            likelihood = replace(likelihood, tolerance=1e-5)
         firth = self.suspects.separate(likelihood) | self.always_firth
-        return likelihood, *estimate(likelihood, np.tile(start, (len(size), 1)), job, firth)
+        return likelihood, *estimate(likelihood, np.broadcast_to(start, (len(size), x.shape[1])), job, firth)
 
     def apply(self, events: Array, size: Array, start: Array, job: Job) -> Models:
         likelihood, point, firth = self.fit_candidates(events, size, start, job)

@@ -5,7 +5,8 @@ import numpy as np
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.model.family import Array
 from logitcheck.analysis.model.fit import Fit
-from logitcheck.analysis.model.fitter import batches, maximise, refit_within, solve_within
+from logitcheck.analysis.model.fitter import batches, maximise_near, refit_within
+from logitcheck.analysis.model.matrices import solve_within
 from logitcheck.analysis.statistics.distributions import ChiSquare, Z
 from logitcheck.analysis.statistics.regression import standard_errors
 
@@ -47,7 +48,7 @@ def _distances(fit: Fit, contrasts: Array, job: Job) -> Array:
     theta = fit.theta + Z * contrasts @ fit.covariance
     active = np.arange(count)
     for _ in range(100):
-        point, _ = maximise(fit.likelihood, theta[active], job, held[active])
+        point = maximise_near(fit.likelihood, theta[active], fit.point.curvature, held[active], job)
         here, contrast = distance[active], contrasts[active]
         # The way that the other coefficients follow when this one moves by one standard error.
         path = contrast / np.vecdot(contrast, contrast)[:, None]

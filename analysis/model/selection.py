@@ -11,7 +11,8 @@ from logitcheck.analysis.model.basis import dimension
 from logitcheck.analysis.model.design import Design
 from logitcheck.analysis.model.estimation import coverage, unreachable
 from logitcheck.analysis.model.family import Array, Flags, Integers
-from logitcheck.analysis.model.fitter import Likelihood, Point, confined, refit_within, spread
+from logitcheck.analysis.model.fitter import Likelihood, Point, refit_within
+from logitcheck.analysis.model.matrices import confined, spread
 
 
 @dataclass(frozen=True)
@@ -77,6 +78,8 @@ class Backward:
             point[active], held[active] = won
             dropping = winner >= 0
             active = active[dropping]
+            if active.size:  # the next round's bounds need the smaller models' own curvature
+                point[active] = likelihood[active].at(point.theta[active], job)
             kept[active] &= ~units[winner[dropping]]
             steps.append(Step(active, winner[dropping], chi2[dropping], df[dropping]))
         return kept, steps[:-1]

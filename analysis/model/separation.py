@@ -10,7 +10,8 @@ from logitcheck.analysis.formats import label, listed
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.model.design import Design
 from logitcheck.analysis.model.family import Array, Flags, Integers
-from logitcheck.analysis.model.fitter import Likelihood, Point, confined, maximise, solve_within
+from logitcheck.analysis.model.fitter import Likelihood, Point, maximise
+from logitcheck.analysis.model.matrices import confined, solve_within
 from logitcheck.analysis.model.variables import Term
 
 _SLACK = 1e-7

@@ -9,15 +9,13 @@ import numpy as np
 
 from logitcheck.analysis.job import Job, tiles
 from logitcheck.analysis.model.family import Array, Integers
+from logitcheck.analysis.model.fit import Fit
 from logitcheck.analysis.model.fitter import batches
 from logitcheck.analysis.model.procedure import Models, Procedure
 from logitcheck.analysis.resampling.cells import Cells
 from logitcheck.analysis.resampling.recalibration import Recalibrator
 from logitcheck.analysis.resampling.scores import Scorer
 from logitcheck.analysis.resampling.shortcut import Shortcut
-
-# Few patterns can tie exactly, which takes the fitter's precision; and then it costs little.
-_FEW_PATTERNS = 64
 
 
 @dataclass(frozen=True)
@@ -26,15 +24,19 @@ class Refitter:
     cells: Cells
     start: Array
     shortcut: Shortcut | None
+    plain: bool  # most resamples need nothing but the shortcut
 
     @classmethod
-    def of(cls, procedure: Procedure, cells: Cells, start: Array, job: Job) -> Self:
-        design = procedure.design
-        _, full, firth = procedure.fit_candidates(design.events[None], design.size[None], start, job)
-        pooling_pays = len(design.size) <= _FEW_PATTERNS or design.basis.x.size < 3 * len(cells)
-        plain = not (procedure.selection or firth[0] or pooling_pays)
-        shortcut = Shortcut.of(design, cells, full, procedure.outside, job) if plain else None
-        return cls(procedure, cells, full.theta[0], shortcut)
+    def of(cls, procedure: Procedure, cells: Cells, fit: Fit, job: Job) -> Self:
+        """`fit` is that of the design with every term."""
+        design, full, firth = procedure.design, fit.point, fit.firth
+        if not procedure.candidates.all():
+            _, full, [firth] = procedure.fit_candidates(
+                design.events[None], design.size[None], fit.theta, job
+            )
+        pooling_pays = procedure.exact or design.basis.x.size < 3 * len(cells)
+        shortcut = None if pooling_pays else Shortcut.of(design, cells, full, procedure.outside, job)
+        return cls(procedure, cells, full.theta[0], shortcut, not (procedure.selection or firth))
 
     @cached_property
     def scorer(self) -> Scorer:
@@ -52,14 +54,15 @@ class Refitter:
         none = np.zeros(len(counts), bool)
         theta, settled = (
             self.shortcut.refit(counts, job)
-            if self.shortcut
+            if self.shortcut and self.plain
             else (np.empty((len(counts), len(self.start))), none)
         )
         models = Models(theta, none.copy(), none.copy(), np.tile(self.procedure.candidates, (len(counts), 1)))
         doubtful = np.flatnonzero(~settled)
         for part in batches(len(doubtful), self.procedure.design.basis.x):
-            events, size = self.cells.totals(counts[doubtful[part]])
-            models[doubtful[part]] = self.procedure.apply(events, size, self.start, job)
+            own = counts[doubtful[part]]
+            start = self.shortcut.guess(own, job) if self.shortcut else self.start
+            models[doubtful[part]] = self.procedure.apply(*self.cells.totals(own), start, job)
         return models
 
     def predictions(self, models: Models, job: Job) -> Iterator[tuple[slice, Array]]:

@@ -13,14 +13,15 @@ import numpy as np
 from logitcheck.analysis.job import Job, tiles
 from logitcheck.analysis.model.design import Design
 from logitcheck.analysis.model.family import Array, Family, Flags, Integers
-from logitcheck.analysis.model.fitter import Point, confined, gram
+from logitcheck.analysis.model.fitter import Point
+from logitcheck.analysis.model.matrices import confined, gram
+from logitcheck.analysis.model.quasi_newton import climb
 from logitcheck.analysis.resampling.cells import Cells
 
-_MOST_PASSES = 25
 # On few cells one swapped pair of ranks shows in an AUC's fourth decimal, so they finish in float64.
 FEW_CELLS = 1500
-_TOLERANCE: dict[type, float] = {np.float32: 2e-6, np.float64: 1e-9}  # on the root mean square step in η
-_COARSE = 2e-5  # steps below this are too near the rounding error of float32 to learn from
+_TOLERANCE: dict[type, float] = {np.float32: 2e-6, np.float64: 1e-7}  # on the root mean square step in η
+_ROUGHLY = 3e-4
 _FARTHEST = 5.0  # a larger move of any η may be the start of separation
 _HIGH_LEVERAGE = 0.03
 _THIN = 0.15
@@ -35,6 +36,7 @@ class Shortcut:
     events: dict[type, np.ndarray]  # per unit of size
     size: np.ndarray | None  # of a subject; None where all are 1
     residual: np.ndarray  # at the full fit
+    leverage: np.ndarray  # of each cell in the full fit
     weight: float  # the mean variance per unit of size
     reach: float  # the most that a move of length 1 can change any η
     fragile: Array  # cells × directions that only a few cells inform, weighted by the variance
@@ -69,6 +71,7 @@ class Shortcut:
             {kind: rate.astype(kind) for kind in kinds},
             None if (cells.size == 1).all() else cells.size,
             (rate - mean).astype(np.float32),
+            (length * cells.count * variance / total).astype(np.float32),
             float(total / (cells.count @ cells.size)),
             float(np.sqrt(length.max())),
             (directions[:, amounts < _THIN].T.astype(columns.dtype) @ columns[:-1]).T
@@ -80,14 +83,25 @@ class Shortcut:
         weights = counts if self.size is None else counts * self.size
         scale = 1 / (self.weight * weights.sum(axis=1, dtype=float))
         moves, settled = np.zeros((len(counts), self.to_theta.shape[1])), np.zeros(len(counts), bool)
-        active = np.flatnonzero(self._informed(counts, scale, job))
-        if active.size:
-            moves[active], settled[active] = self._descend(weights[active], scale[active, None], job)
-        moves[~settled] = 0
+        if (informed := np.flatnonzero(self._informed(counts, scale, job))).size:
+            tolerance = _TOLERANCE[list(self.columns)[-1]]
+            moves[informed], settled[informed] = self._climb(
+                weights[informed], scale[informed], 0, tolerance, job
+            )
         far = np.flatnonzero(np.linalg.norm(moves, axis=1) * self.reach > _FARTHEST)
         change = moves[far].astype(np.float32) @ self.columns[np.float32][:-1]
         settled[far] = np.abs(change).max(axis=1) < _FARTHEST
         return self.theta + moves @ self.to_theta.T, settled
+
+    def guess(self, counts: Integers, job: Job) -> Array:
+        """A start for the fitter: Firth's estimates, were the leverages to stay those of the full fit."""
+        weights = (counts if self.size is None else counts * self.size).astype(np.float32)
+        scale, push = 1 / (self.weight * weights.sum(axis=1, dtype=float)), self.leverage / 2
+        if self.family.binary:  # each unit of leverage is one more subject, with half an event
+            weights += self.leverage
+            push -= self.leverage * self.events[np.float32]
+        moves, _ = self._climb(weights, scale, self.columns[np.float32][:-1] @ push, _ROUGHLY, job)
+        return self.theta + moves @ self.to_theta.T
 
     def _informed(self, counts: Integers, scale: Array, job: Job) -> Flags:
         """Without this, a resample that lacks a level would quietly keep the full fit's effect for it."""
@@ -95,49 +109,19 @@ class Shortcut:
             return np.ones(len(counts), bool)
         return np.linalg.eigvalsh(gram(self.fragile, counts, job))[:, 0] * scale > _THIN
 
-    @np.errstate(all="ignore")  # a resample that overflows fails to settle
-    def _descend(self, weights: np.ndarray, scale: Array, job: Job) -> tuple[Array, Flags]:
-        count, width = len(weights), self.to_theta.shape[1]
-        found, settled = np.zeros((count, width)), np.zeros(count, bool)
-        kind, last_kind = (list(self.columns)[end] for end in (0, -1))
-        active, move, going = np.arange(count), np.zeros((count, width)), np.ones(count, bool)
-        # The inverse Hessian is the identity plus s aᵀ + a sᵀ for each pass: its step s and a partner a.
-        pairs = np.empty((count, _MOST_PASSES, 2, width))
-        gradient = step = self._gradient(weights, None, kind, job) * scale
-        for passes in range(_MOST_PASSES):
-            move += step
-            earlier, gradient = gradient, self._gradient(weights, move, kind, job) * scale
-            past = pairs[:, :passes].reshape(len(move), -1, width)
-            shares = np.matvec(past, gradient).reshape(len(move), -1, 2)[..., ::-1]
-            ahead = gradient + np.vecmat(shares.reshape(len(move), -1), past)
-            change, answer = earlier - gradient, step - ahead
-            curvature = np.vecdot(step, change)[:, None]
-            partner = (
-                step * (0.5 + 0.5 * np.vecdot(change, answer)[:, None] / curvature) - answer
-            ) / curvature
-            pairs[:, passes, 0], pairs[:, passes, 1] = step, partner
-            step = (
-                ahead
-                + step * np.vecdot(partner, gradient)[:, None]
-                + partner * np.vecdot(step, gradient)[:, None]
-            )
-            length = np.sqrt(np.maximum(np.vecdot(step, step), np.vecdot(gradient, gradient) / 4))
-            if kind is last_kind and (done := going & (length < _TOLERANCE[kind])).any():
-                found[active[done]], settled[active[done]], going[done] = move[done] + step[done], True, False
-            if np.count_nonzero(length < _COARSE) > len(length) / 2:
-                kind = last_kind
-            going &= length < _FARTHEST
-            if not going.any():
-                break
-            if np.count_nonzero(going) < 0.8 * len(going):
-                pairs, older = (
-                    np.empty((np.count_nonzero(going), *pairs.shape[1:])),
-                    pairs[going, : passes + 1],
-                )
-                pairs[:, : passes + 1] = older
-                state: list[Array] = [active, weights, scale, move, step, gradient, going]
-                active, weights, scale, move, step, gradient, going = [each[going] for each in state]
-        return found, settled
+    def _climb(
+        self, weights: np.ndarray, scale: Array, push: Array | int, tolerance: float, job: Job
+    ) -> tuple[Array, Flags]:
+        """`push` is added to every gradient."""
+        kinds = list(self.columns)
+
+        def slope(members: Integers, move: Array, fine: bool) -> Array:
+            own = weights if len(members) == len(weights) else weights[members]
+            return (self._gradient(own, move, kinds[-1 if fine else 0], job) + push) * scale[members, None]
+
+        return climb(
+            slope, (self._gradient(weights, None, np.float32, job) + push) * scale[:, None], tolerance
+        )
 
     def _gradient(self, weights: np.ndarray, move: Array | None, kind: type, job: Job) -> Array:
         """Of each resample's log-likelihood after its move. Before any move it needs no exp."""

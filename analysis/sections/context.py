@@ -139,7 +139,7 @@ class Context:
 
     def refitter_from(self, candidates: Flags) -> Refitter:
         procedure = Procedure(self.prepared.design, candidates, self.backward)
-        return Refitter.of(procedure, self.cells, self.candidate.fit.theta, self.job)
+        return Refitter.of(procedure, self.cells, self.candidate.fit, self.job)
 
     @_shared()
     def refitter(self) -> Refitter:

@@ -7,7 +7,7 @@ import numpy as np
 
 from logitcheck.analysis.formats import counted, fixed, number, p_value
 from logitcheck.analysis.model.family import Array, Integers
-from logitcheck.analysis.model.fitter import gram
+from logitcheck.analysis.model.matrices import gram
 from logitcheck.analysis.results import Axis, Column, Curves, Finding, Series
 from logitcheck.analysis.sections.context import Context
 from logitcheck.analysis.sections.draft import DF, Draft, P, limits

@@ -3,7 +3,7 @@
 import numpy as np
 
 from logitcheck.analysis.formats import capitalised, fixed, listed, p_value
-from logitcheck.analysis.model.fitter import spread
+from logitcheck.analysis.model.matrices import spread
 from logitcheck.analysis.model.predictors import removal
 from logitcheck.analysis.model.variables import spline_bends
 from logitcheck.analysis.results import Axis, Column, Curves, Finding, Remedy, Series

@@ -7,7 +7,8 @@ import numpy as np
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.model.basis import Basis, orthonormal
 from logitcheck.analysis.model.family import Array, Family
-from logitcheck.analysis.model.fitter import Likelihood, confined
+from logitcheck.analysis.model.fitter import Likelihood
+from logitcheck.analysis.model.matrices import confined
 from logitcheck.analysis.model.separation import maximum_likelihood
 
 
