@@ -14,7 +14,7 @@ from logitcheck.report.vectors import Drawing
 
 _GETTING_PANGO = {
     "darwin": "Install it with Homebrew (brew install pango)",
-    "win32": "Install MSYS2 and run “pacman -S mingw-w64-x86_64-pango” in its shell",
+    "win32": "Install MSYS2 and run “pacman -S mingw-w64-ucrt-x86_64-pango” in its shell",
 }.get(sys.platform, "Install it (sudo apt install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0)")
 
 try:

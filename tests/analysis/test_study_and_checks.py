@@ -1,7 +1,10 @@
 """Study files, recoding, and the checks before fitting."""
 
 import random
+import re
+from pathlib import Path
 
+import msgspec
 import numpy as np
 import pandas as pd
 import pytest
@@ -10,6 +13,7 @@ from studies import by_name, context_for, prepared_for, results_for, section, si
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.job import Cancelled, Job
 from logitcheck.analysis.model.design import distinct_rows
+from logitcheck.analysis.study import Study
 from logitcheck.analysis.study_file import read_study, write_study
 
 SMALLEST = '[data]\nfile = "d.csv"\n[model]\noutcome = "y"\npredictors = ["x"]\n'
@@ -237,3 +241,10 @@ def test_parallel_work_keeps_its_order_and_passes_on_the_first_real_error():
     job.cancel()
     with pytest.raises(Cancelled):
         job.map(str, range(5))
+
+
+def test_the_manual_names_every_key_of_a_study():
+    manual = (Path(__file__).parents[2] / "docs" / "study-file.md").read_text("utf-8")
+    tables = msgspec.json.schema(Study)["$defs"].values()
+    keys = {key for table in tables for key in table["properties"]}
+    assert {key for key in keys if not re.search(rf"[`\[.]{key}[`\]. ]|[{{,] {key} =", manual)} == set()
