@@ -75,6 +75,7 @@ def measure(folder: Path) -> None:
 
     def cancel(name: str, act: Callable[[], object], task: Task, after: float) -> None:
         watch(f"{name}, begun", act, lambda: task.elapsed > after or idle())
+        assert task.busy, f"{name} ended before it could be cancelled"
         watch(f"{name}, Cancel until threads rest", task.cancel, idle)
 
     document, runner, keeper, exporter = window.document, window.runner, window.keeper, window.exporter
@@ -88,7 +89,7 @@ def measure(folder: Path) -> None:
     scrolling.stop()
     watch("Sort the preview", lambda: window.findChild(QTableView).sort(0, False), idle)
     watch("Show the variables", lambda: window.steps.go("Variables"), idle)
-    cancel("Load", lambda: document.open(folder / "data.csv"), document.loading, 0.2)
+    cancel("Load", lambda: document.open(folder / "data.csv"), document.loading, 0.05)
     watch("Choose 10 predictors", lambda: document.change({"model": model}), idle)
     document.change({"splits": {"repeats": 20}, "bootstrap": {"repeats": 20}})
     watch("Run with 20 splits and 20 draws", runner.start, idle)
@@ -100,7 +101,7 @@ def measure(folder: Path) -> None:
     for after in (0.3, 2, 6):
         cancel("Run", runner.start, runner.task, after)
     watch("Undo", window.commands.undo.trigger, idle)
-    window.close()
+    keeper.recovery.end()  # closing would ask about the unsaved run
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from types import TracebackType
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from logitcheck.gui import dialogs, theme
 from logitcheck.gui.libraries import preload
@@ -59,7 +59,7 @@ def apologise(
     if threading.current_thread() is not threading.main_thread():
         return  # tasks pass their errors to the window's thread, the only one that may show a message
     # An error in painting comes back with every repaint, so one message stands for them all.
-    if not any(box.objectName() == _UNEXPECTED for box in window.findChildren(QMessageBox)):
+    if not any(box.objectName() == _UNEXPECTED and box.isVisible() for box in QApplication.topLevelWidgets()):
         message = (
             "Logitcheck met an error that it did not expect. Your data file is untouched and your choices "
             "are kept. If it happens again, save the project, and send the details with your report."

@@ -82,7 +82,10 @@ class ResultsStep(QWidget):
         self._picked = None
 
     def _pick(self, index: int) -> None:
-        self._picked = self._sections[index].id
+        self._turn_to(self._sections[index].id)
+
+    def _turn_to(self, section: str) -> None:
+        self._picked = section
         self._redraw()
 
     def _redraw(self) -> None:
@@ -123,9 +126,9 @@ class ResultsStep(QWidget):
         """The summary gathers findings from elsewhere. In any other section the evidence is beneath them."""
         if not (isinstance(block, Finding) and section.id == "summary"):
             return block_view(block, self._runner.mend)
-        for index, other in enumerate(self._sections):
-            if other is not section and block in other.findings:
-                link = button(f"See {other.title}", partial(self._pick, index), "link")
+        for other in self._sections:
+            if other.id != section.id and block in other.findings:
+                link = button(f"See {other.title}", partial(self._turn_to, other.id), "link")
                 break
         else:  # it comes from the checks before fitting
             link = button("See the checks", self._show_checks, "link")

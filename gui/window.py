@@ -60,7 +60,8 @@ class Window(QMainWindow):
         document.loaded.connect(self._greet_data)
         document.refusal_changed.connect(self._show_refusal)
         self.runner.started.connect(partial(self.steps.go, "Results"))
-        self.runner.started.connect(status.redraw)
+        for signal in (self.runner.started, document.changed):  # either outdates the word of a saved file
+            signal.connect(status.redraw)
         self.exporter.written.connect(status.announce)
         keeper.saved.connect(status.confirm)
         keeper.changed.connect(self._entitle)
