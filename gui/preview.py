@@ -40,7 +40,7 @@ def _column(series: pd.Series) -> _Column:
             return EMPTY
         return label(value) if kind == "number" else np.datetime_as_string(value, "auto").replace("T", " ")
 
-    missing = int(series.isna().sum())
+    missing = np.count_nonzero(np.isnan(values) if levels is None else values < 0)  # quicker than pandas
     head = f"{shortened(series.name, 26)}\n{kind.capitalize()}\n{missing:,} missing"
     return _Column(head, text, alignment(kind != "number"))
 
