@@ -30,7 +30,7 @@ def compare(runs: dict[str, Results]) -> Section:
     heads = [
         Column("Run"),
         Column("n", "count"),
-        Column("Parameters", "count", "With the intercept"),
+        Column("Parameters", "count", "Without the intercept"),
         Column("AIC", "fixed2", "Lower is better, among models of the same rows and outcome"),
         Column("Apparent AUC or Gini", "fixed3", "On the rows fitted"),
         Column(
@@ -82,7 +82,7 @@ def _figures(results: Results) -> list[Any]:
     value, method = next(((value, method) for value, method in validated if value is not None), (None, ""))
     section, slope = _SLOPES.get(method, ("", ""))
     size = (
-        [fitted.subjects, fitted.parameters, 2 * fitted.parameters - 2 * fitted.value]
+        [fitted.subjects, fitted.parameters - 1, 2 * fitted.parameters - 2 * fitted.value]
         if fitted
         else [metrics.get("external", {}).get("n"), None, None]
     )

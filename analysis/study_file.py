@@ -11,6 +11,7 @@ from typing import Any
 import msgspec
 
 from logitcheck.analysis.errors import InputError, suggestion
+from logitcheck.analysis.files import write_whole
 from logitcheck.analysis.formats import listed
 from logitcheck.analysis.study import Study
 
@@ -52,10 +53,7 @@ def write_study(study: Study, path: Path) -> None:
         same_drive = Path(file).absolute().drive == path.absolute().drive
         return Path(os.path.relpath(file, path.parent) if same_drive else file).as_posix()
 
-    try:
-        path.write_text(study_text(with_paths(study, relative)), "utf-8")
-    except OSError as error:
-        raise InputError(f"{path.name} cannot be saved: {error.strerror}. Choose another place.") from None
+    write_whole(path, study_text(with_paths(study, relative)).encode())
 
 
 def study_text(study: Study) -> str:

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from logitcheck.analysis.errors import InputError
+from logitcheck.analysis.files import write_whole
 from logitcheck.analysis.formats import listed
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.project import SUFFIX, Project
@@ -18,7 +19,6 @@ from logitcheck.gui.loading import Opened
 from logitcheck.gui.recovery import Abandoned, Recovery
 from logitcheck.gui.runner import Runner
 from logitcheck.gui.tasks import Post, Task
-from logitcheck.report.files import write_whole
 
 _writing = threading.Lock()  # a cancelled save may still be writing when the next begins
 

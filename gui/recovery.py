@@ -16,12 +16,12 @@ import msgspec
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
 from logitcheck.analysis.errors import InputError
+from logitcheck.analysis.files import write_whole
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.project import Project, Work
 from logitcheck.gui import libraries, preferences
 from logitcheck.gui.loading import Opened
 from logitcheck.gui.tasks import Post, Task
-from logitcheck.report.files import write_whole
 
 _DELAY = 400  # milliseconds, which gather a burst of changes into one write
 

@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING, Literal
 
 import msgspec
 
+from logitcheck.analysis import files
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.formats import listed
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.results import Chart, Results, Table
-from logitcheck.report import clipboard, files
+from logitcheck.report import clipboard
 
 if TYPE_CHECKING:
     from pandas import DataFrame

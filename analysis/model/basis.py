@@ -46,7 +46,7 @@ def orthonormal(design: Array, size: Array, job: Job) -> Basis:
     centre = np.where(constant, design[0], share @ design)
     centre[0] = 0
     width = design.shape[1]
-    row_tiles = tiles(len(design), width, at_least=2 * width)
+    row_tiles = tiles(len(design), width, at_least=2 * width, cells=2**15)
 
     def centred(rows: slice) -> Array:
         design[rows] -= centre

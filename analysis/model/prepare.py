@@ -46,7 +46,7 @@ class Prepared:
 
     @property
     def sentence(self) -> str:
-        opening = f"{self.sample.target}: {self.sample.extent}"
+        opening = f"{self.sample.target}: {self.sample.extent('of')}"
         if isinstance(self.model, Applied):
             return f"Validating predictions of {opening}"
         return f"Predicting {opening}, {counted(self.model.basis.rank - 1, 'parameter')}"

@@ -56,15 +56,14 @@ class Sample:
         name = self.name(self.study.model.outcome)
         return f"{name} = {self.outcome.levels[1]}" if self.outcome.levels else name
 
-    @property
-    def extent(self) -> str:
-        """Such as "71 of 609 rows"."""
+    def extent(self, joint: str = "") -> str:
+        """Such as "71 events in 609 rows", or after the event's name "71 of 609 rows"."""
         outcome, exposure = self.outcome, self.study.model.exposure
         subjects = counted(outcome.subjects, self.unit)
         if outcome.cluster is not None:
             subjects += f" from {outcome.independent:,} subjects"
-        if self.family.binary:
-            return f"{fixed(outcome.total_events, 0)} of {subjects}"
+        if self.family.binary and joint:
+            return f"{fixed(outcome.total_events, 0)} {joint} {subjects}"
         over = f" with total {self.name(exposure)} {number(outcome.total_size)}" if exposure else ""
         return f"{counted(round(outcome.total_events), 'event')} in {subjects}{over}"
 

@@ -10,7 +10,7 @@ from logitcheck.analysis.sections.context import Context
 from logitcheck.analysis.sections.draft import Draft, limits
 from logitcheck.analysis.sections.references import Reference
 from logitcheck.analysis.sections.resamples import account_for
-from logitcheck.analysis.statistics.distributions import UNKNOWN, Interval, wald
+from logitcheck.analysis.statistics.distributions import Interval, wald
 from logitcheck.analysis.statistics.regression import regress
 
 # Each measure's title, and the values that it can take.
@@ -30,13 +30,11 @@ def build(context: Context, draft: Draft) -> None:
     everyone = score_models(
         context.refitter, context.refitter.on_everyone(context.job), context.cells.count[None], context.job
     )
-    corrected, rows = {}, []
-    for name, (title, possible) in _MEASURES.items():
-        if name in draws.measures:
-            apparent = everyone.measures[name][0, 0]
-            corrected[name], optimism = correct(apparent, draws.measures[name], possible)
-            draft.measure(**{f"{name}_apparent": apparent, f"{name}_corrected": corrected[name]})
-            rows.append([title, apparent, optimism, *corrected[name]])
+    apparent = {name: everyone.measures[name][0, 0] for name in _MEASURES if name in draws.measures}
+    corrected, rows = _corrected(context, apparent), []
+    for name, value in apparent.items():
+        draft.measure(**{f"{name}_apparent": value, f"{name}_corrected": corrected[name]})
+        rows.append([_MEASURES[name][0], value, value - corrected[name].value, *corrected[name]])
     main, slope, fewest = "auc" if binary else "gini", corrected["slope"], context.predictions.fewest
     ranking = verdicts.ranking(corrected[main], binary, fewest, "corrected")
     if fewest < verdicts.FEWEST_TO_JUDGE:
@@ -47,7 +45,7 @@ def build(context: Context, draft: Draft) -> None:
     else:
         draft.lead(
             f"On new data from the same population, expect {'an AUC' if binary else 'a Gini'} of"
-            f" {corrected[main]:3} rather than the apparent {fixed(everyone.measures[main][0, 0], 3)}. The"
+            f" {corrected[main]:3} rather than the apparent {fixed(apparent[main], 3)}. The"
             f" corrected calibration slope is {slope:2}."
         )
         draft.find(verdicts.overfitting(slope))
@@ -72,22 +70,37 @@ def build(context: Context, draft: Draft) -> None:
     )
     whole = "subjects with all their rows" if context.cells.cluster is not None else context.sample.unit + "s"
     draft.method(
-        f"Optimism was estimated from {repeats} of {whole}, repeating the whole modelling procedure in each; "
-        "intervals are the corrected value ± 1.96 standard deviations of the optimism.",
+        f"Optimism was estimated from {repeats} of {whole}, repeating the whole modelling procedure in each;"
+        " intervals are the corrected value ± 1.96 × (2 − corrected slope) standard deviations of the"
+        " optimism.",
         Reference.HARRELL,
     )
 
 
-def correct(apparent: float, both: np.ndarray, possible: tuple[float, float]) -> tuple[Interval, float]:
-    """The corrected measure, and the optimism.
+def _corrected(context: Context, apparent: dict[str, float]) -> dict[str, Interval]:
+    """A draw's optimism stands in for the gap between the apparent value and the model's true one."""
+    gaps = {name: optimism(context.bootstrap.measures[name]) for name in apparent}
+    # The draws take the overfitted signal for real, so they vary too little: to first order, by 1 − slope.
+    slope = apparent["slope"] - gaps["slope"][0]
+    widening = 2 - np.clip(slope, 0, 1) if np.isfinite(slope) else 2
+    found = {
+        name: wald(value - gaps[name][0], widening * gaps[name][1], _MEASURES[name][1])
+        for name, value in apparent.items()
+    }
+    binary, outcome = context.family.binary, context.sample.outcome
+    if found["auc"].low <= 0.5 if binary else found["gini"].low <= 0:
+        # A model that may not rank at all may have a flat calibration line, which no draw can show.
+        level = float(context.family.link(np.array(outcome.total_events / outcome.total_size)))
+        for name, flat in (("slope", 0), ("intercept", level)):
+            value, low, high = found[name]
+            found[name] = Interval(value, min(low, flat), max(high, flat))
+    return found
 
-    A draw's optimism stands in for the gap between the apparent value and the model's true one, so its
-    spread is the uncertainty of the corrected value.
-    """
+
+def optimism(both: np.ndarray) -> tuple[float, float]:
+    """The mean and the standard deviation, over the draws that could be scored."""
     gaps = (both[0] - both[1])[np.isfinite(both).all(axis=0)]
-    if len(gaps) < 2 or not np.isfinite(apparent):
-        return UNKNOWN, np.nan
-    return wald(apparent - gaps.mean(), gaps.std(ddof=1), possible), float(gaps.mean())
+    return (float(gaps.mean()), float(gaps.std(ddof=1))) if len(gaps) > 1 else (np.nan, np.nan)
 
 
 def _shrunk(context: Context, draft: Draft, factor: float) -> None:

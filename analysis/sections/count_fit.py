@@ -14,7 +14,7 @@ from logitcheck.analysis.sections.draft import DF, Draft, P, limits
 from logitcheck.analysis.sections.groups import groups_of
 from logitcheck.analysis.sections.references import Reference
 from logitcheck.analysis.statistics.dispersion import TOLERATED_RATIO, ratio_limits
-from logitcheck.analysis.statistics.distributions import ChiSquare
+from logitcheck.analysis.statistics.distributions import ALPHA, ChiSquare
 from logitcheck.analysis.statistics.fit_tests import pearson, well_replicated
 from logitcheck.analysis.statistics.hosmer_lemeshow import risk_groups
 from logitcheck.analysis.statistics.regression import standard_errors
@@ -49,10 +49,9 @@ def build(context: Context, draft: Draft) -> None:
         )
     )
     if not found.excessive:
-        text = (
-            f"No overdispersion was found (tolerance: a variance ratio of {TOLERATED_RATIO}, this product’s"
-            " own)."
-        )
+        slight = "The excess variation is too slight to matter"
+        opening = slight if found.p < ALPHA else "No overdispersion was found"
+        text = f"{opening} (tolerance: a variance ratio of {TOLERATED_RATIO}, this product’s own)."
         draft.find(Finding("overdispersion", "no_concern", text))
     draft.table(
         "fit_tests",

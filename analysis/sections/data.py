@@ -29,9 +29,10 @@ def build(context: Context, draft: Draft) -> None:
         f"All {read:,} rows" if used == read else f"{used:,} of the {read:,} rows ({percent(used / read)})"
     )
     having = f"{sample.target} in " if sample.family.binary else ""
-    draft.lead(f"{share} of {sample.dataset.origin.name} were used, with {having}{sample.extent}.")
+    draft.lead(f"{share} of {sample.dataset.origin.name} were used, with {having}{sample.extent('of')}.")
     for finding in context.prepared.findings:
-        draft.find(finding)
+        if finding.kind != "sample_size":  # a rule of thumb, which Riley's criteria may overrule
+            draft.find(finding)
     flow = [("Read", read), *((cause, -rows) for cause, rows in sample.dropped.items()), ("Used", used)]
     note = "A row with several causes counts under the first." if len(sample.dropped) > 1 else ""
     if sample.dropped:

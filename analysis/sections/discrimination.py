@@ -80,19 +80,20 @@ def _of_risks(context: Context, draft: Draft, auc: Interval) -> dict[str, Interv
     gains = thinned(np.append(0, flagged / flagged[-1]), hits)
     draft.chart(
         "discrimination",
-        "ROC curve, predicted risks by outcome, precision against recall, and gains",
-        f"Four plots of how the model ranks; the ROC curve encloses an area of {fixed(auc.value, 3)}.",
+        "ROC curve, and predicted risks by outcome",
+        f"The ROC curve encloses an area of {fixed(auc.value, 3)}; beside it, histograms of risk by outcome.",
         _unit_square(
             f"ROC, AUC {fixed(auc.value, 4)}", thinned(false_alarms, hits), "1 − specificity", "Sensitivity"
         ),
         _distributions(context, ranked),
-        _unit_square(
-            "Precision–recall",
-            recall,
-            "Recall (sensitivity)",
-            "Precision",
-            Series("Chance", [0, 1], [overall] * 2, "reference"),
-        ),
+    )
+    chance = Series("Chance", [0, 1], [overall] * 2, "reference")
+    draft.chart(
+        "precision_and_gains",
+        "Precision against recall, and gains",
+        "Two curves of what flagging the highest risks finds; average precision is"
+        f" {fixed(precision.value, 3)}.",
+        _unit_square("Precision–recall", recall, "Recall (sensitivity)", "Precision", chance),
         _unit_square("Gains", gains, "Share flagged, highest risk first", "Share of events found"),
     )
     return {

@@ -1,6 +1,7 @@
 """Curves of the prediction against each numeric predictor, with the others held at typical values."""
 
 import numpy as np
+from msgspec.structs import replace
 
 from logitcheck.analysis.formats import capitalised, label, listed
 from logitcheck.analysis.model.design import Design
@@ -39,14 +40,23 @@ def effect_curves(context: Context, draft: Draft) -> None:
     some = f" for {len(shown)} of the {len(numbers)} numeric predictors" if len(shown) < len(numbers) else ""
     for first in range(0, len(shown), _PER_CHART):
         names = shown[first : first + _PER_CHART]
+        plots = [_curves(context.inference, name, tallies, typical) for name in names]
         draft.chart(
             f"effects_{first // _PER_CHART + 1}",
             f"Predicted {context.family.prediction} with its 95% band{some}; other predictors are at their "
             "median or commonest value",
             f"Curves of the predicted {context.family.prediction} against"
             f" {listed(variables[name].name for name in names)}.",
-            *(_curves(context.inference, name, tallies, typical) for name in names),
+            *_on_one_scale(plots, context.family.binary),
         )
+
+
+def _on_one_scale(plots: list[Curves], binary: bool) -> list[Curves]:
+    """So that a weak effect looks weak. A band may run off the top, where it would flatten every line."""
+    series = [each for plot in plots for each in plot.series]
+    top = 1.05 * min(max(max(each.high or ()) for each in series), 2 * max(max(each.y) for each in series))
+    limits = (0, min(top, 1) if binary else top)
+    return [replace(plot, y=replace(plot.y, limits=limits)) for plot in plots]
 
 
 def _partners(design: Design, name: str) -> list[str]:

@@ -23,7 +23,7 @@ def build(context: Context, draft: Draft) -> None:
     found, curve = Performance.of(predictions, job), smooth(predictions, None, job)
     draft.measure(n=found.subjects, events=found.events, **found.measures)
     draft.lead(
-        f"In {file} ({applied.sample.extent}), the {'AUC' if binary else 'Gini'} is {found.concordance:3}."
+        f"In {file} ({applied.sample.extent()}), the {'AUC' if binary else 'Gini'} is {found.concordance:3}."
         f" There were {fixed(found.ratio.value)} times as many events as predicted, and the calibration slope"
         f" is {found.slope:2}."
     )

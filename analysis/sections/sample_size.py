@@ -23,7 +23,7 @@ _CRITERIA = [
 def build(context: Context, draft: Draft) -> None:
     outcome, unit = context.sample.outcome, context.sample.unit
     if context.study.existing:
-        draft.lead(f"The model is tested on {context.sample.extent}.")
+        draft.lead(f"The model is tested on {context.sample.extent()}.")
         draft.find(verdicts.validation_size(context.predictions.fewest, context.family.binary))
         draft.guide("The precision of a validation depends mostly on the number of events, not of rows.")
         return

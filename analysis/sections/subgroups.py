@@ -34,7 +34,11 @@ def build(context: Context, draft: Draft) -> None:
         f" {fixed(min(ratios))} to {fixed(max(ratios))}."
     )
     draft.measure(groups=len(found), lowest_ratio=min(ratios), highest_ratio=max(ratios))
-    draft.find(level_verdict("subgroups", name, found))
+    verdict = level_verdict("subgroups", name, found)
+    if not context.study.existing and np.allclose(ratios, 1, atol=1e-6):
+        text = f"Since {name} is in the model, these rows cannot show whether it is right at each level."
+        verdict = Finding("subgroups", "note", text, "Compare the levels on new data.")
+    draft.find(verdict)
     by_group(draft, "subgroups", f"Performance by {name}", name, found)
     draft.guide(
         "Observed/expected away from 1 means that the model is wrong on average for that group. Ranking is"

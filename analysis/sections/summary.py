@@ -58,7 +58,7 @@ def summary(context: Context, sections: list[Section]) -> Section:
 
 def _what(context: Context) -> str:
     sample = context.sample
-    where = f"{sample.dataset.origin.name} ({sample.extent})"
+    where = f"{sample.dataset.origin.name} ({sample.extent()})"
     if context.study.existing:
         return f"A model made elsewhere was tested on its predictions of {sample.target} in {where}."
     names = [variable.name for variable in context.design.formula.variables.values()]

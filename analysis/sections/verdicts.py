@@ -40,16 +40,16 @@ def overfitting(slope: Interval) -> Finding:
     verdict = slope.against(low=LEAST_SLOPE)
     opening = {
         "concern": "The model is overfitted",
-        "too_little_data": "Overfitting cannot be ruled out"
-        if slope.value < LEAST_SLOPE
-        else "Overfitting looks slight, but is not pinned down",
+        "too_little_data": (
+            "Overfitting cannot be ruled out"
+            if slope.value < LEAST_SLOPE
+            else "Overfitting looks slight, but is not pinned down"
+        ),
         "no_concern": "Overfitting is slight",
     }[verdict]
-    advice = (
-        "Use the shrunk coefficients, or fewer parameters."
-        if slope.value < LEAST_SLOPE
-        else "More data would settle it."
-    )
+    advice = "More data would settle it."
+    if slope.value < LEAST_SLOPE:
+        advice = f"Use {'the shrunk coefficients, or ' if slope.low > 0 else ''}fewer parameters."
     text = (
         f"{opening}: the corrected calibration slope is {slope:2}, against a tolerance of {LEAST_SLOPE}"
         f" ({_OWN})."
@@ -102,21 +102,22 @@ def usefulness(gains: dict[float, Interval], kind: str = "usefulness") -> Findin
     """From the gain in net benefit, at each threshold, over the better of treating all and none."""
 
     def at(thresholds: list[float]) -> str:
-        return listed((percent(each, 0 if round(100 * each, 6) % 1 == 0 else 1) for each in thresholds), 12)
+        shown = (percent(each, 0 if round(100 * each, 6) % 1 == 0 else 1) for each in thresholds)
+        return f"At {'thresholds' if len(thresholds) > 1 else 'a threshold'} of {listed(shown, 12)}"
 
     rivals = "treating everyone and treating no one"
     if useless := [threshold for threshold, gain in gains.items() if gain.high <= 1e-12]:
-        text = f"At a threshold of {at(useless)} the model does not beat the better of {rivals}."
+        text = f"{at(useless)} the model does not beat the better of {rivals}."
         return Finding(kind, "concern", text, "Do not base decisions on it at such thresholds.")
     if unsure := [threshold for threshold, gain in gains.items() if not gain.low > 0]:
-        text = f"At a threshold of {at(unsure)} it is uncertain whether the model beats both {rivals}."
+        text = f"{at(unsure)} it is uncertain whether the model beats both {rivals}."
         return Finding(
             kind,
             "too_little_data",
             text,
             "Set the thresholds that matter in practice; more data would settle it.",
         )
-    return Finding(kind, "no_concern", f"At a threshold of {at(list(gains))} the model beats both {rivals}.")
+    return Finding(kind, "no_concern", f"{at(list(gains))} the model beats both {rivals}.")
 
 
 def worst(*verdicts: Verdict) -> Verdict:

@@ -20,7 +20,7 @@ from logitcheck.analysis.job import Job
 from logitcheck.analysis.model.variables import spline_bends
 from logitcheck.analysis.resampling.bootstrap import score_models
 from logitcheck.analysis.resampling.draws import block_length, in_blocks, with_replacement
-from logitcheck.analysis.sections.bootstrap import correct
+from logitcheck.analysis.sections.bootstrap import optimism
 from logitcheck.analysis.statistics.sample_size import minimum_sizes
 
 COUNTS = {"family": "poisson", "outcome": "count", "exposure": "years"}
@@ -52,8 +52,8 @@ def test_each_fixed_bootstrap_draw(case):
     for ours, theirs in R_NAMES.items():
         each = [[draw[f"{side}_{theirs}"] for draw in want["per_draw"]] for side in ("train", "test")]
         assert as_in_r(ours, measures[ours]).tolist() == close(each)
-        corrected, _ = correct(apparent[f"{ours}_apparent"], measures[ours], (-np.inf, np.inf))
-        assert as_in_r(ours, corrected.value) == close(want["corrected"][theirs])
+        corrected = apparent[f"{ours}_apparent"] - optimism(measures[ours])[0]
+        assert as_in_r(ours, corrected) == close(want["corrected"][theirs])
 
 
 @needs_shared

@@ -59,7 +59,7 @@ def test_a_killed_write_keeps_the_previous_file_and_the_next_clears_up(samples, 
     path = tmp_path / "results.json"
     path.write_text("old")
     python(
-        "import os, pathlib; from logitcheck.report.files import write_whole;"
+        "import os, pathlib; from logitcheck.analysis.files import write_whole;"
         f"os.fsync = lambda _: os._exit(0); write_whole(pathlib.Path({str(path)!r}), b'new')"
     )
     assert path.read_text() == "old"
