@@ -214,7 +214,7 @@ def maximise_near(likelihood: Likelihood, start: Array, curvature: Array, held: 
     return best
 
 
-def batches(count: int, x: Array) -> list[slice]:
+def batches(count: int, x: Array, most_cells: int = 2**23) -> list[slice]:
     """Batches of models on these rows: enough to share reading the design, within a bound on memory."""
-    cells = len(x) + x.shape[1] ** 2
-    return tiles(count, cells, at_least=min(32, max(2**21 // cells, 1)), cells=2**16)
+    cells = len(x) + 32 * x.shape[1] ** 2
+    return tiles(count, cells, at_least=min(32, max(most_cells // cells, 1)), cells=2**17)

@@ -59,7 +59,8 @@ class Refitter:
         )
         models = Models(theta, none.copy(), none.copy(), np.tile(self.procedure.candidates, (len(counts), 1)))
         doubtful = np.flatnonzero(~settled)
-        for part in batches(len(doubtful), self.procedure.design.basis.x):
+        # Smaller batches, since each resample has outcomes and weights of its own.
+        for part in batches(len(doubtful), self.procedure.design.basis.x, 2**22):
             own = counts[doubtful[part]]
             start = self.shortcut.guess(own, job) if self.shortcut else self.start
             models[doubtful[part]] = self.procedure.apply(*self.cells.totals(own), start, job)

@@ -107,7 +107,9 @@ class Shortcut:
         """Without this, a resample that lacks a level would quietly keep the full fit's effect for it."""
         if not self.fragile.size:
             return np.ones(len(counts), bool)
-        return np.linalg.eigvalsh(gram(self.fragile, counts, job))[:, 0] * scale > _THIN
+        parts = tiles(len(counts), self.fragile.shape[1] ** 2, cells=2**20)
+        least = [np.linalg.eigvalsh(gram(self.fragile, counts[part], job))[:, 0] for part in parts]
+        return np.concatenate(least) * scale > _THIN
 
     def _climb(
         self, weights: np.ndarray, scale: Array, push: Array | int, tolerance: float, job: Job
