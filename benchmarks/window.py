@@ -1,8 +1,9 @@
-"""How quickly the window shows, how soon Cancel takes effect, and the longest pause of its event loop.
+"""How quickly the window shows and answers, and the longest pause of its event loop, as Markdown rows.
 
     python benchmarks/window.py [ROWS]
 
-It uses the display if there is one. Pauses are gaps between ticks of a 5 ms timer.
+ROWS is the size of the large file. It uses the display if there is one. Pauses are gaps between ticks of a
+5 ms timer.
 """
 
 import os
@@ -12,12 +13,21 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
+
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtWidgets import QTableView
+
+from logitcheck.gui import app
+from logitcheck.gui.libraries import preload
+from logitcheck.gui.tasks import Task, pool
 
 if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
+MODEL = {"outcome": "y", "predictors": [f"x{index}" for index in range(10)]}
 LAUNCH = """
 import os
 from logitcheck.gui import app
@@ -40,26 +50,35 @@ def launch() -> float:
     return time.perf_counter() - began
 
 
-def measure(folder: Path) -> None:
-    from PySide6.QtCore import QEventLoop, Qt, QTimer
-    from PySide6.QtWidgets import QTableView
+def report(work: str, measured: str, target: str = "") -> None:
+    print(f"| {work} | {measured} | {target} |", flush=True)
 
-    from logitcheck.gui import app
-    from logitcheck.gui.libraries import preload
-    from logitcheck.gui.tasks import Task, pool
 
-    application = app.application()
-    window = app.Window()
-    window.show()
-    application.processEvents()
+def resident_megabytes() -> float:
+    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE") / 1e6
 
-    def watch(name: str, act: Callable[[], object], finished: Callable[[], bool]) -> None:
-        loop, timer = QEventLoop(), QTimer(window, interval=5, timerType=Qt.TimerType.PreciseTimer)
+
+class Bench:
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.window = folder, app.Window()
+        self.window.show()
+        self.wait(0.2)
+
+    def idle(self) -> bool:
+        return (
+            not any(task.busy for task in self.window.findChildren(Task)) and not pool().activeThreadCount()
+        )
+
+    def watch(
+        self, act: Callable[[], object], finished: Callable[[], bool] | None = None
+    ) -> tuple[float, float]:
+        """The seconds that it took, and those of the longest pause."""
+        loop, timer = QEventLoop(), QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer)
         ticks = [time.perf_counter()]
 
         def tick() -> None:
             ticks.append(time.perf_counter())
-            if finished():
+            if (finished or self.idle)():
                 loop.quit()
 
         timer.timeout.connect(tick)
@@ -67,48 +86,97 @@ def measure(folder: Path) -> None:
         act()
         loop.exec()
         timer.stop()
-        pause = max(later - earlier for earlier, later in pairwise(ticks))
-        print(f"{name:<34}{ticks[-1] - ticks[0]:7.2f} s   longest pause {1000 * pause:4.0f} ms", flush=True)
+        return ticks[-1] - ticks[0], max(later - earlier for earlier, later in pairwise(ticks))
 
-    def idle() -> bool:
-        return not any(task.busy for task in window.findChildren(Task)) and not pool().activeThreadCount()
+    def wait(self, seconds: float) -> None:
+        end = time.perf_counter() + seconds
+        self.watch(bool, lambda: time.perf_counter() > end)
 
-    def cancel(name: str, act: Callable[[], object], task: Task, after: float) -> None:
-        watch(f"{name}, begun", act, lambda: task.elapsed > after or idle())
-        assert task.busy, f"{name} ended before it could be cancelled"
-        watch(f"{name}, Cancel until threads rest", task.cancel, idle)
+    def time(
+        self,
+        work: str,
+        act: Callable[[], object],
+        finished: Callable[[], bool] | None = None,
+        within: str = "",
+    ) -> None:
+        seconds, pause = self.watch(act, finished)
+        report(work, f"{seconds:.2f} s, longest pause {1000 * pause:.0f} ms", f"{within}pause < 100 ms")
+        self.watch(bool)
 
-    document, runner, keeper, exporter = window.document, window.runner, window.keeper, window.exporter
-    model = {"outcome": "y", "predictors": [f"x{index}" for index in range(10)]}
-    watch("Import the libraries", lambda: pool().start(preload), idle)
-    watch("Load", lambda: document.open(folder / "data.csv"), idle)
-    bar = window.findChild(QTableView).verticalScrollBar()
-    scrolling = QTimer(window, interval=16)
-    scrolling.timeout.connect(lambda: bar.setValue(bar.value() + bar.maximum() // 60 + 1))
-    watch("Scroll to the end in 60 jumps", scrolling.start, lambda: bar.value() == bar.maximum())
-    scrolling.stop()
-    watch("Sort the preview", lambda: window.findChild(QTableView).sort(0, False), idle)
-    watch("Show the variables", lambda: window.steps.go("Variables"), idle)
-    cancel("Load", lambda: document.open(folder / "data.csv"), document.loading, 0.05)
-    watch("Choose 10 predictors", lambda: document.change({"model": model}), idle)
-    document.change({"splits": {"repeats": 20}, "bootstrap": {"repeats": 20}})
-    watch("Run with 20 splits and 20 draws", runner.start, idle)
-    watch("Export PDF", lambda: exporter.start(runner.results, folder / "report.pdf"), idle)
-    cancel("Export", lambda: exporter.start(runner.results, folder / "report.pdf"), exporter.task, 0.5)
-    watch("Save the project", lambda: keeper.save_to(folder / "work.logitcheck"), idle)
-    watch("Open the project", lambda: keeper.open(folder / "work.logitcheck"), idle)
-    document.change({"splits": {"repeats": 100_000}})
-    for after in (0.3, 2, 6):
-        cancel("Run", runner.start, runner.task, after)
-    watch("Undo", window.commands.undo.trigger, idle)
-    keeper.recovery.end()  # closing would ask about the unsaved run
+    def cancel(self, work: str, act: Callable[[], object], task: Task, after: float) -> None:
+        self.watch(act, lambda: task.elapsed > after or self.idle())
+        assert task.busy, f"{work} ended before it could be cancelled"
+        self.time(f"Cancel {work} after {after} s, until every thread rests", task.cancel, within="< 0.5 s, ")
+
+    def data(self, rows: int) -> Path:
+        path = self.folder / f"{rows}.csv"
+        subprocess.run([sys.executable, "-c", WRITE_DATA, path, str(rows)], check=True)
+        return path
+
+    def export(self, choosing: float = 0) -> None:
+        """The seconds are those that the user spends in the file dialog."""
+        self.window.exporter.start(
+            self.window.runner.results, ".pdf", lambda: self.wait(choosing) or self.folder / "report.pdf"
+        )
+
+    def small(self) -> None:
+        window, runner, path = self.window, self.window.runner, self.data(1000)
+        self.time("Import the libraries", lambda: pool().start(preload))
+        self.watch(lambda: window.document.open(path))
+        self.watch(lambda: window.document.change({"model": MODEL}))
+        self.time("Run to all standard results, 1,000 × 10", runner.start, lambda: runner.current, "< 1 s, ")
+        window.document.change({"goodness_of_fit": {"groups": 8}})
+        self.time("Run again with one section’s option changed", runner.start, lambda: runner.current)
+        self.export(choosing=2)
+        self.time("Export the PDF, after 2 s in the file dialog", bool, within="< 3 s, ")
+        self.time("Export the PDF, with no time in the file dialog", self.export)
+        if sys.platform == "linux":
+            used = []
+            for run in range(50):
+                window.document.change({"columns": {"x0": {"per": run + 2}}})  # so that nothing is reused
+                self.watch(runner.start)
+                used.append(resident_megabytes())
+            report(
+                "Memory after 10, 30 and 50 runs",
+                ", ".join(f"{it:.0f} MB" for it in used[9::20]),
+                "No growth",
+            )
+
+    def large(self, rows: int) -> None:
+        window, path, project = self.window, self.data(rows), self.folder / "work.logitcheck"
+        document, runner, keeper = window.document, window.runner, window.keeper
+        self.time(f"Load {rows:,} × 20", lambda: document.open(path))
+        preview = window.findChild(QTableView)
+        bar, scrolling = preview.verticalScrollBar(), QTimer(interval=16)
+        scrolling.timeout.connect(lambda: bar.setValue(bar.value() + bar.maximum() // 60 + 1))
+        self.time("Scroll to the end in 60 jumps", scrolling.start, lambda: bar.value() == bar.maximum())
+        scrolling.stop()
+        self.time("Sort the preview", lambda: preview.sort(0, False))
+        self.time("Show the variables", lambda: window.steps.go("Variables"))
+        self.cancel("a load", lambda: document.open(path), document.loading, 0.05)
+        self.time("Choose the outcome and 10 predictors", lambda: document.change({"model": MODEL}))
+        document.change({"splits": {"repeats": 20}, "bootstrap": {"repeats": 20}})
+        self.time("Run with 20 splits and 20 draws", runner.start)
+        self.time("Export its PDF", self.export)
+        self.cancel("an export", self.export, window.exporter.task, 0.5)
+        self.time("Save the project", lambda: keeper.save_to(project))
+        self.time("Open the project", lambda: keeper.open(project))
+        document.change({"splits": {"repeats": 100_000}})
+        for after in (0.3, 2, 6):
+            self.cancel("a run", runner.start, runner.task, after)
 
 
 if __name__ == "__main__":
-    rows = int(sys.argv[1]) if len(sys.argv) > 1 else 100_000
     with tempfile.TemporaryDirectory() as folder:
         os.environ["LOGITCHECK_HOME"] = folder
-        print(f"{'Launch, median of 5':<34}{statistics.median(launch() for _ in range(5)):7.2f} s")
-        print(f"{rows:,} rows of 20 columns")
-        subprocess.run([sys.executable, "-c", WRITE_DATA, Path(folder) / "data.csv", str(rows)], check=True)
-        measure(Path(folder))
+        report("Work", "Measured", "Target")
+        print("|---|---|---|")
+        report("Launch, median of 5", f"{statistics.median(launch() for _ in range(5)):.2f} s", "< 0.7 s")
+        application = app.application()
+        for measure in (
+            Bench.small,
+            partial(Bench.large, rows=int(sys.argv[1]) if sys.argv[1:] else 100_000),
+        ):
+            measure(bench := Bench(Path(folder)))
+            bench.window.keeper.recovery.end()  # closing would ask about the unsaved run
+            bench.window.hide()

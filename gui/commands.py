@@ -12,6 +12,7 @@ from logitcheck.analysis.data.examples import Example
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.project import SUFFIX
 from logitcheck.gui import dialogs, runs
+from logitcheck.gui.checks import Checks
 from logitcheck.gui.document import Document
 from logitcheck.gui.exporter import Exporter
 from logitcheck.gui.form import Form
@@ -20,20 +21,21 @@ from logitcheck.gui.keeper import Keeper
 from logitcheck.gui.loading import Request
 from logitcheck.gui.options import REPORT_OPTIONS
 from logitcheck.gui.runner import Runner
+from logitcheck.gui.uses import Uses
 from logitcheck.report.export import FORMATS
 
 Keys = QKeySequence.StandardKey
 
 
-def choose_data_file(parent: QWidget, title: str, *also: str) -> Path | None:
-    from logitcheck.analysis.data.load import EXTENSIONS  # the first module that the pool imports
-
-    return dialogs.file_to_open(parent, title, "Data files", [*EXTENSIONS, *also])
-
-
 class Commands(QObject):
     def __init__(
-        self, window: QWidget, document: Document, runner: Runner, keeper: Keeper, exporter: Exporter
+        self,
+        window: QWidget,
+        document: Document,
+        checks: Checks,
+        runner: Runner,
+        keeper: Keeper,
+        exporter: Exporter,
     ) -> None:
         super().__init__(window)
         self._window, self._document, self._runner = window, document, runner
@@ -52,6 +54,11 @@ class Commands(QObject):
         self.keep = self.action("&Keep this run…", partial(runs.keep_latest, window, runner), "Ctrl+K")
         self.compare = self.action("&Compare runs…", lambda: runs.RunsDialog(window, runner).open())
         self.details = self.action("Report &details…", self._edit_details)
+        self._uses = uses = Uses(window, document, checks, runner, exporter)
+        self.new_data = self.action("Validate on &new data…", lambda: uses.validate(self.run))
+        self.calculate = self.action("C&alculator…", uses.calculate)
+        self.score = self.action("&Score a file…", uses.score)
+        self.save_model = self.action("Save the &model file…", uses.save_model)
         self.exports = {
             suffix: self.action(f"{name}…", partial(self._export, suffix)) for suffix, name in FORMATS.items()
         }
@@ -82,6 +89,12 @@ class Commands(QObject):
 
     def _enable(self) -> None:
         runner, has_data = self._runner, self._document.dataset is not None
+        existing = self._document.study.existing
+        self.new_data.setVisible(not existing)
+        self.save_model.setVisible(not existing)
+        for action in (self.calculate, self.score):
+            action.setVisible(not existing or bool(existing.file))
+        exportable = runner.current and not self._exporter.task.busy
         available = {
             self.reload: self._document.study.data.file,
             self.export_study: has_data,
@@ -91,17 +104,19 @@ class Commands(QObject):
             self.run: runner.available,
             self.keep: runner.latest and not runner.latest.name and not runner.task.busy,
             self.compare: runner.kept,
-            **dict.fromkeys(self.exports.values(), runner.current and not self._exporter.task.busy),
+            **dict.fromkeys([*self.exports.values(), self.save_model], exportable),
+            **dict.fromkeys([self.calculate, self.score], self._uses.has_model),
+            self.new_data: self._uses.can_validate,
         }
         for action, possible in available.items():
             action.setEnabled(bool(possible))
 
     def _open(self) -> None:
-        if path := choose_data_file(self._window, "Open data, a project or a study", SUFFIX, ".toml"):
+        if path := dialogs.data_file(self._window, "Open data, a project or a study", SUFFIX, ".toml"):
             self.open_path(path)
 
     def _open_to_validate(self) -> None:
-        if path := choose_data_file(self._window, "Open the data on which to validate the model"):
+        if path := dialogs.data_file(self._window, "Open the data on which to validate the model"):
             self._keeper.open(path, validating=True)
 
     def _paste(self) -> None:
@@ -112,9 +127,9 @@ class Commands(QObject):
             dialogs.tell(self._window, "Nothing to paste", f"The clipboard holds no cells. {advice}")
 
     def _export(self, suffix: str) -> None:
-        results = self._runner.current
-        if results and (path := dialogs.file_to_save(self._window, "Export report", results.title, suffix)):
-            self._exporter.start(results, path)
+        if results := self._runner.current:
+            choose = partial(dialogs.file_to_save, self._window, "Export report", results.title, suffix)
+            self._exporter.start(results, suffix, choose)
 
     def _edit_details(self) -> None:
         dialogs.show_sheet(self._window, "Report details", Form(self._document, REPORT_OPTIONS), width=540)

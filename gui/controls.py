@@ -224,11 +224,15 @@ class Paragraph(Control):
 
 
 def number(typed: str) -> float | str:
-    """A number with a decimal point or in the user's locale. Anything else comes back as it was typed."""
-    strict = QLocale.c()
-    strict.setNumberOptions(QLocale.NumberOption.RejectGroupSeparator)
-    for locale in (strict, QLocale()):
+    """A number with a decimal point or the user's decimal mark. Anything else comes back as it was typed."""
+    for locale in (QLocale.c(), QLocale()):
+        locale.setNumberOptions(QLocale.NumberOption.RejectGroupSeparator)  # 1,500 could be either of two
         value, valid = locale.toDouble(typed.replace("−", "-"))
         if valid and abs(value) < float("inf"):
             return value
     return typed
+
+
+def not_a_number(name: str, typed: str) -> str:
+    found = f", not “{typed}”. Write it like 1.5 or 1500" if typed else ""
+    return f"“{name}” needs a number{found}."

@@ -6,7 +6,7 @@ from logitcheck.gui.commands import Commands
 from logitcheck.gui.document import Document
 from logitcheck.gui.reading import RefusalBanner
 from logitcheck.gui.welcome import welcome
-from logitcheck.gui.widgets import Holder, stack
+from logitcheck.gui.widgets import Holder, action_button, stack
 
 
 class DataStep(QWidget):
@@ -21,7 +21,10 @@ class DataStep(QWidget):
         document.loaded.connect(self._show_data)
 
     def _show_data(self) -> None:
-        from logitcheck.gui.data_page import DataPage  # it needs pandas, which is now loaded
+        from logitcheck.gui.data_choices import DataChoices  # these need pandas, which is now loaded
+        from logitcheck.gui.data_page import DataPage
 
         self._document.loaded.disconnect(self._show_data)
-        self._page.hold(DataPage(self._document, self._commands))
+        choices = DataChoices(self._document, "If the table looks right, go on to choose the variables.")
+        opener = action_button("Open another file…", self._commands.open)
+        self._page.hold(DataPage(self._document, opener, choices))

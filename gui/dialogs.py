@@ -21,6 +21,12 @@ def file_to_open(parent: QWidget, title: str, kind: str, suffixes: Iterable[str]
     return _chosen(chooser)
 
 
+def data_file(parent: QWidget, title: str, *also: str) -> Path | None:
+    from logitcheck.analysis.data.load import EXTENSIONS  # the first module that the pool imports
+
+    return file_to_open(parent, title, "Data files", [*EXTENSIONS, *also])
+
+
 def file_to_save(parent: QWidget, title: str, stem: str, suffix: str) -> Path | None:
     chooser = QFileDialog(parent, title, _folder(), f"{suffix[1:].upper()} files (*{suffix})")
     chooser.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
@@ -28,6 +34,16 @@ def file_to_save(parent: QWidget, title: str, stem: str, suffix: str) -> Path | 
     safe = "".join(letter if letter.isalnum() or letter in " -" else "_" for letter in stem)
     chooser.selectFile(safe[:80] + suffix)
     return _chosen(chooser)
+
+
+def file_with_suffix(parent: QWidget, title: str, stem: str, suffix: str) -> Path | None:
+    """The chooser leaves a name such as "draft 1.2" without the suffix by which the file is known."""
+    path = file_to_save(parent, title, stem, suffix)
+    if path and not path.name.lower().endswith(suffix):
+        path = path.with_name(path.name + suffix)
+        if path.exists() and not confirm(parent, f"Replace {path.name}?", "Replace"):
+            return None
+    return path
 
 
 def _folder() -> str:

@@ -3,12 +3,19 @@
 from collections.abc import Container, Iterable, Sequence
 
 from logitcheck.analysis.formats import label
-from logitcheck.analysis.study import Model, Study
+from logitcheck.analysis.sections.catalogue import SECTIONS, chosen
+from logitcheck.analysis.study import Model, SectionId, Study
 from logitcheck.gui.editor import Patch
 
 ROLES = ("outcome", "trials", "weights", "exposure", "subject")
-# Columns that a section names without their being in the model.
-_SECTION_COLUMNS = [("cross_validation", "site"), ("cross_validation", "date"), ("subgroups", "column")]
+# Columns that a study names outside its model.
+_OTHER_COLUMNS = [
+    ("cross_validation", "site"),
+    ("cross_validation", "date"),
+    ("subgroups", "column"),
+    ("existing", "predictions"),
+    ("existing", "compare"),
+]
 
 
 def toggled(members: Sequence[str], name: str, wanted: bool) -> list[str]:
@@ -18,6 +25,22 @@ def toggled(members: Sequence[str], name: str, wanted: bool) -> list[str]:
 
 def role_of(model: Model, name: str) -> str | None:
     return next((role for role in ROLES if getattr(model, role) == name), None)
+
+
+def can_recode(study: Study, name: str) -> bool:
+    """A model made elsewhere takes its predictors as they are in the file."""
+    return not study.existing or name in (study.model.outcome, study.subgroups.column)
+
+
+def with_section(study: Study, section: SectionId, wanted: bool) -> Patch:
+    now = toggled(chosen(study), section, wanted)
+    sections = [each for each in SECTIONS if each in now]
+    return {"sections": None if sections == chosen(study.changed({"sections": None})) else sections}
+
+
+def with_task(validating: bool) -> Patch:
+    """Each task has its own standard sections."""
+    return {"existing": {} if validating else None, "sections": None}
 
 
 def with_role(model: Model, role: str, name: str | None) -> Patch:
@@ -84,7 +107,8 @@ def absent(study: Study, present: Container[str]) -> list[str]:
     names = [getattr(model, role) for role in ROLES]
     names += [*model.predictors, *model.categorical, *model.numeric, *model.reference, *study.columns]
     names += [*data.missing, *(condition.column for condition in data.keep)]
-    names += [getattr(getattr(study, section), key) for section, key in _SECTION_COLUMNS]
+    names += [getattr(getattr(study, section), key, None) for section, key in _OTHER_COLUMNS]
+    names += study.existing.match.columns.values() if study.existing else []
     return [name for name in dict.fromkeys(names) if name and name not in present]
 
 
@@ -99,8 +123,11 @@ def forgetting(study: Study, names: Sequence[str]) -> Patch:
     patch["model"]["reference"] = dict.fromkeys(names)
     if model.outcome in names:
         patch["model"]["event"] = None
-    for section, key in _SECTION_COLUMNS:
-        if getattr(getattr(study, section), key) in names:
+    for section, key in _OTHER_COLUMNS:
+        if getattr(getattr(study, section), key, None) in names:
             patch.setdefault(section, {})[key] = None
+    if study.existing:
+        unmatched = {ours: None for ours, own in study.existing.match.columns.items() if own in names}
+        patch.setdefault("existing", {})["match"] = {"columns": unmatched, "levels": unmatched}
     keep = [condition for condition in study.data.keep if condition.column not in names]
     return patch | {"columns": dict.fromkeys(names), "data": {"missing": dict.fromkeys(names), "keep": keep}}

@@ -1,14 +1,17 @@
 """Writes the results to a file while the window stays live."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.results import Results
-from logitcheck.gui.process import call_apart
+from logitcheck.gui.inputs import write_beside_inputs
+from logitcheck.gui.process import Process
 from logitcheck.gui.tasks import Task
-from logitcheck.report.export import export
+from logitcheck.report.export import prepare
 
 
 class Exporter(QObject):
@@ -17,11 +20,17 @@ class Exporter(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.task = Task(self, "Writing the report")
+        self.task = Task(self, "Writing the file")
 
-    def start(self, results: Results, path: Path) -> None:
+    def start(self, results: Results, suffix: str, choose: Callable[[], Path | None]) -> None:
+        """The process loads the format's libraries while the user chooses a name."""
+        process = Process(partial(prepare, suffix))
+        if not (path := choose()):
+            process.end()
+            return
+
         self.task.start(
-            lambda job, post: call_apart(job, export, results, path),
+            lambda job, post: process.call(job, partial(write_beside_inputs, results, path)),
             lambda nothing: self.written.emit(path),
             self._refuse,
         )

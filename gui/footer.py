@@ -12,6 +12,7 @@ from logitcheck.gui.checks import Checks
 from logitcheck.gui.findings import remedy_row
 from logitcheck.gui.tasks import Task
 from logitcheck.gui.widgets import Holder, Item, Label, button, line, named, panel, row, styled, tip
+from logitcheck.report.export import MODEL_FILE
 
 
 def time_left(share: float, elapsed: float) -> str:
@@ -21,6 +22,10 @@ def time_left(share: float, elapsed: float) -> str:
     if seconds > 90:
         return f"about {counted(round(seconds / 60), 'minute')} left"
     return f"about {counted(5 * round(seconds / 5) if seconds > 15 else round(seconds), 'second')} left"
+
+
+def opener(caption: str, path: Path) -> QWidget:
+    return button(caption, lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(path)))
 
 
 class Progress(QWidget):
@@ -69,10 +74,10 @@ class Status(Holder):
             self._say(prepared.sentence, role, *links)
 
     def announce(self, path: Path) -> None:
-        def show() -> None:
-            QDesktopServices.openUrl(QUrl.fromLocalFile(path))
-
-        self._say(f"Saved {path.name}", "no_concern_word", button("Open the report", show))
+        if path.name.lower().endswith(MODEL_FILE):
+            self.confirm(f"Saved {path.name}. It holds the model, and no rows of your data.")
+        else:
+            self._say(f"Saved {path.name}", "no_concern_word", opener("Open the report", path))
 
     def confirm(self, words: str) -> None:
         self._say(words, "no_concern_word")

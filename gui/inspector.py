@@ -14,6 +14,7 @@ from logitcheck.gui.editor import Patch
 from logitcheck.gui.form import Form
 from logitcheck.gui.histogram import Histogram
 from logitcheck.gui.levels import Levels
+from logitcheck.gui.options import missing_codes
 from logitcheck.gui.widgets import Holder, Label, button, card, row, stack
 
 
@@ -93,8 +94,11 @@ class Inspector(QWidget):
         knots = declared(("model", "splines", name))[0]
         curves = {count: f"Curve (spline, {count} knots)" for count in range(knots.ge, knots.le + 1)}
 
+        def predictor(study: Study) -> bool:
+            return name in study.model.predictors and not study.existing
+
         def number_predictor(study: Study) -> bool:
-            return name in study.model.predictors and columns.kind(name) == "number"
+            return predictor(study) and columns.kind(name) == "number"
 
         def treated(study: Study) -> str:
             return how if (how := treatment(study, name)) in self._treatments() else "as_read"
@@ -105,7 +109,7 @@ class Inspector(QWidget):
                 "Treat as",
                 "Codes such as 1, 2, 3 for regions are categories. Cut a number to get a yes-or-no outcome.",
                 self._treatments,
-                when=lambda study: self._treatments(),
+                when=lambda study: edits.can_recode(study, name) and self._treatments(),
                 read=treated,
                 write=self._treat,
             ),
@@ -121,7 +125,7 @@ class Inspector(QWidget):
                 "Reference",
                 "The level that the others are compared with.",
                 lambda: {None: "The first level", **columns.level_choices(name)},
-                when=lambda study: name in study.model.predictors and columns.kind(name) == "category",
+                when=lambda study: predictor(study) and columns.kind(name) == "category",
                 read=lambda study: columns.level(name, study.model.reference.get(name)),
             ),
             Option(
@@ -136,7 +140,7 @@ class Inspector(QWidget):
             Option(
                 "model.pinned",
                 "Never remove in selection",
-                when=lambda study: name in study.model.predictors and study.model.selection != "none",
+                when=lambda study: predictor(study) and study.model.selection != "none",
                 read=lambda study: name in study.model.pinned,
                 write=lambda study, on: {"model": {"pinned": edits.toggled(study.model.pinned, name, on)}},
                 control=Tick,
@@ -157,10 +161,5 @@ class Inspector(QWidget):
                     self._columns.kind_as_read(name) == "number" or name in study.model.numeric
                 ),
             ),
-            Option(
-                ("data", "missing", name),
-                "Missing codes",
-                "Values that mean “not known”, with commas between them.",
-                hint="Such as 999, -99",
-            ),
+            missing_codes(name),
         ]

@@ -12,9 +12,10 @@ from logitcheck.analysis.files import write_whole
 from logitcheck.analysis.formats import listed
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.project import SUFFIX, Project
-from logitcheck.analysis.study_file import with_paths, write_study
+from logitcheck.analysis.study_file import write_study
 from logitcheck.gui import dialogs, libraries, preferences
 from logitcheck.gui.document import Deed, Document
+from logitcheck.gui.inputs import files_of
 from logitcheck.gui.loading import Opened
 from logitcheck.gui.recovery import Abandoned, Recovery
 from logitcheck.gui.runner import Runner
@@ -100,13 +101,7 @@ class Keeper(QObject):
             deed()
 
     def _choose(self, title: str, suffix: str) -> Path | None:
-        """The chooser leaves a name such as "draft 1.2" without the suffix by which the file is known."""
-        path = dialogs.file_to_save(self._window, title, Path(self.name).stem, suffix)
-        if path and path.suffix.lower() != suffix:
-            path = path.with_name(path.name + suffix)
-            if path.exists() and not dialogs.confirm(self._window, f"Replace {path.name}?", "Replace"):
-                return None
-        return path
+        return dialogs.file_with_suffix(self._window, title, Path(self.name).stem, suffix)
 
     def _saved(self, project: Project, path: Path) -> None:
         self.path, self._on_disk = path, project
@@ -117,14 +112,8 @@ class Keeper(QObject):
 
     def _unreachable(self) -> str:
         """A study cannot use files that only the project holds."""
-        files: list[str] = []
-
-        def note(file: str) -> str:
-            files.append(file)
-            return file
-
-        with_paths(self._document.study, note)
-        absent = [path.name for path in map(Path, files) if not path.exists() or self.recovery.holds(path)]
+        files = files_of(self._document.study)
+        absent = [path.name for path in files if not path.exists() or self.recovery.holds(path)]
         return f" Before using it, correct its path to {listed(absent)}." if absent else ""
 
     def _refuse(self, error: InputError) -> None:

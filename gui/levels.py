@@ -58,6 +58,8 @@ class Levels(QWidget):
 
     def _enable(self) -> None:
         selected, levels = self._selected, self._levels
+        for each in (self._up, self._down, self._merge):
+            each.setVisible(edits.can_recode(self._document.study, self._name))
         movable = len(selected) == 1
         self._up.setEnabled(movable and selected[0] != levels[0])
         self._down.setEnabled(movable and selected[0] != levels[-1])

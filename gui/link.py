@@ -13,7 +13,6 @@ from logitcheck.analysis.study import Link, Study
 from logitcheck.gui import dialogs, edits
 from logitcheck.gui.blocks import table_view
 from logitcheck.gui.columns import column_choices
-from logitcheck.gui.commands import choose_data_file
 from logitcheck.gui.document import Document
 from logitcheck.gui.footer import Progress
 from logitcheck.gui.loading import Request, file_options
@@ -55,7 +54,7 @@ class LinkPanel(Holder):
         return panel(Label(words), row(compare, None), row(change, unlink, None))
 
     def _choose(self) -> None:
-        if path := choose_data_file(self, "Choose the second file"):
+        if path := dialogs.data_file(self, "Choose the second file"):
             LinkDialog(self, self._document, Link(file=str(path))).open()
 
     def _unlink(self, linked: Linked) -> None:

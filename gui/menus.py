@@ -65,6 +65,7 @@ def fill(window: Window) -> None:
             menu("&Edit", [commands.undo, commands.redo], [commands.paste]),
             menu("&View", goes, [fresh_menu("&Theme", _list_themes)]),
             menu("&Study", [commands.run, commands.details], [commands.keep, commands.compare]),
+            menu("&Model", [commands.new_data], [commands.calculate, commands.score, commands.save_model]),
             menu("&Help", [step_help, tutorial], [action("&About Logitcheck", partial(_about, window))]),
         ]
     )

@@ -1,15 +1,28 @@
 """The options of the Run step. Each appears under the section that its key begins with."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtWidgets import QPushButton, QWidget
 
+from logitcheck.analysis.study import SectionId, Study
 from logitcheck.gui import dialogs
 from logitcheck.gui.controls import AnyColumn, Control, Option, Paragraph
 from logitcheck.gui.widgets import Label, button, row
 
+
+def logistic(study: Study) -> bool:
+    return study.model.family == "logistic"
+
+
 SECTION_OPTIONS = [
-    Option("sample_size.cox_snell", "Expected R²", "Cox–Snell R² from earlier studies.", hint="Automatic"),
+    Option(
+        "sample_size.cox_snell",
+        "Expected R²",
+        "Cox–Snell R² from earlier studies.",
+        hint="Automatic",
+        when=lambda study: not study.existing,
+    ),
     Option(
         "coefficients.intervals",
         "Intervals",
@@ -23,10 +36,11 @@ SECTION_OPTIONS = [
         "Grouping rule",
         "Programs cut the groups a little differently. Choose the one whose figures you want to match.",
         {"sas": "As in SAS", "stata": "As in Stata", "r": "As in R"},
+        when=logistic,
     ),
     Option("splits.repeats", "Repeats", "How many times the rows are split and the model refitted."),
     Option("splits.fitting_share", "Fitting share", "The share of rows used to fit; the rest validate."),
-    Option("splits.hosmer_lemeshow", "Add the Hosmer–Lemeshow test of both parts"),
+    Option("splits.hosmer_lemeshow", "Add the Hosmer–Lemeshow test of both parts", when=logistic),
     Option("bootstrap.repeats", "Draws", "How many samples are drawn and the model refitted."),
     Option("cross_validation.folds", "Folds"),
     Option("cross_validation.repeats", "Rounds", "How many times the rows are dealt into folds."),
@@ -40,15 +54,32 @@ SECTION_OPTIONS = [
 SEED = Option("seed", "Seed", "Where the random draws start. The same seed gives the same numbers.")
 
 
-class Picture(Control):
-    """An image file, chosen in a file dialog."""
+def options_of(section: SectionId) -> list[Option]:
+    if section == "external":  # a model made elsewhere has a back-test by risk group, and no tests of fit
+        return [_if_validating(option) for option in options_of("goodness_of_fit")]
+    return [option for option in SECTION_OPTIONS if option.path[0] == section]
 
+
+def _if_validating(option: Option) -> Option:
+    return replace(option, when=lambda study: study.existing and option.when(study))
+
+
+def missing_codes(column: str) -> Option:
+    help = "Values that mean “not known”, with commas between them."
+    return Option(("data", "missing", column), "Missing codes", help, hint="Such as 999, -99")
+
+
+class _File(Control):
+    """A file, chosen in a file dialog."""
+
+    caption: str
+    suffixes: tuple[str, ...]
     _remove: QPushButton
 
     def build(self) -> QWidget:
         self._name = Label(role="muted")
         self._remove = button("Remove", lambda: self.enter(None), "link")
-        line = row(button("Choose an image…", self._choose), self._remove, None)
+        line = row(button(f"{self.caption}…", self._choose), self._remove, None)
         line.insertWidget(1, self._name, 100)
         box = QWidget()
         box.setLayout(line)
@@ -59,8 +90,16 @@ class Picture(Control):
         self._remove.setVisible(bool(value))
 
     def _choose(self) -> None:
-        if path := dialogs.file_to_open(self.widget, "Choose an image", "Images", [".png", ".jpg", ".jpeg"]):
+        if path := dialogs.file_to_open(self.widget, self.caption, f"{self.option.label}s", self.suffixes):
             self.enter(str(path))
+
+
+class Picture(_File):
+    caption, suffixes = "Choose an image", (".png", ".jpg", ".jpeg")
+
+
+class ModelFile(_File):
+    caption, suffixes = "Choose the model file", (".json",)
 
 
 REPORT_OPTIONS = [

@@ -11,13 +11,10 @@ from logitcheck.gui.controls import Choices, Option, Press
 from logitcheck.gui.document import Document
 from logitcheck.gui.editor import Patch
 from logitcheck.gui.form import Form
+from logitcheck.gui.options import logistic
 from logitcheck.gui.widgets import Fold, card
 
 _FAMILIES = {"logistic": "Yes or no (logistic)", "poisson": "A count or rate (Poisson)"}
-
-
-def _logistic(study: Study) -> bool:
-    return study.model.family == "logistic"
 
 
 def outcome_card(document: Document, columns: Columns) -> QWidget:
@@ -40,7 +37,7 @@ def outcome_card(document: Document, columns: Columns) -> QWidget:
         )
 
     def has_event(study: Study) -> bool:
-        return _logistic(study) and not study.model.trials and bool(columns.counts(study.model.outcome))
+        return logistic(study) and not study.model.trials and bool(columns.counts(study.model.outcome))
 
     def looks_counted(study: Study) -> bool:
         levels = columns.counts(study.model.outcome)
@@ -57,6 +54,13 @@ def outcome_card(document: Document, columns: Columns) -> QWidget:
         )
 
     main = [
+        Option(
+            "existing",
+            "Task",
+            choices={False: "Fit and check a model", True: "Validate a model made elsewhere"},
+            read=lambda study: study.existing is not None,
+            write=lambda _, validating: edits.with_task(validating),
+        ),
         role("outcome", "Outcome", "The column that the model predicts."),
         Option("model.family", "It records", choices=_FAMILIES, write=lambda _, it: edits.with_family(it)),
         Option(

@@ -6,13 +6,16 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QPushButton, QWidget
 
+from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.formats import counted
-from logitcheck.analysis.results import Block, Finding, Section
+from logitcheck.analysis.results import Block, Finding, Remedy, Section, Table
 from logitcheck.gui.blocks import block_view
 from logitcheck.gui.commands import Commands
+from logitcheck.gui.controls import declared
 from logitcheck.gui.findings import callout, finding_view, refusal_view
 from logitcheck.gui.runner import Runner
 from logitcheck.gui.steps import empty_page
+from logitcheck.gui.threshold import ThresholdSlider
 from logitcheck.gui.widgets import (
     Holder,
     Item,
@@ -42,7 +45,7 @@ def report_buttons(commands: Commands) -> list[Item]:
 class ResultsStep(QWidget):
     def __init__(self, runner: Runner, commands: Commands, show_checks: Callable[[], None]) -> None:
         super().__init__()
-        self._runner, self._show_checks = runner, show_checks
+        self._runner, self._commands, self._show_checks = runner, commands, show_checks
         self._sections: list[Section] = []
         self._picked: str | None = None  # the section that the user chose during this run
         self._shown: Section | None = None
@@ -59,7 +62,9 @@ class ResultsStep(QWidget):
         )
         side = panel(self._contents, self._run_name, keeping)
         side.setFixedWidth(max(240, keeping.minimumSize().width()))
-        self._body = panel(row(side, self._page, gap=14))
+        uses = [commands.new_data, commands.calculate, commands.score, commands.save_model]
+        self._uses = {action: action_button(action.text().replace("&", ""), action) for action in uses}
+        self._body = panel(row(side, stack(row(*self._uses.values(), None), self._page), gap=14))
         self._problem = Holder()
         again = line(Label(_STALE), action_button("Run again", commands.run))
         self._stale = callout("too_little_data", "Out of date", again)
@@ -100,7 +105,9 @@ class ResultsStep(QWidget):
         with QSignalBlocker(self._contents):
             self._contents.setCurrentRow(index)
         self._open(sections[index] if sections else None)
-        self._problem.hold(refusal_view("The run stopped", problem, runner.mend) if problem else None)
+        self._problem.hold(self._refusal(problem) if problem else None)
+        for action, each in self._uses.items():
+            each.setVisible(action.isVisible())
         self._stale.setVisible(runner.stale)
         name = runner.latest.name if runner.latest and not runner.task.busy else ""
         self._run_name.say(name and f"Kept as “{name}”")
@@ -111,6 +118,22 @@ class ResultsStep(QWidget):
             if each.property("role") == "remedy":  # it would undo the changes made since
                 each.setEnabled(not runner.stale)
 
+    def _refusal(self, problem: InputError) -> QWidget:
+        has_file = self._runner.project.work.study.external.file and self._commands.new_data.isVisible()
+        more = (
+            [row(action_button("Look at the new data…", self._commands.new_data), None)] if has_file else []
+        )
+        return refusal_view("The run stopped", problem, self._runner.mend, *more)
+
+    def _adopt(self, threshold: float) -> None:
+        """Beside the user's own thresholds, of which the oldest gives way when they are too many."""
+        own, section = self._runner.project.work.study.decision.thresholds, self._picked
+        thresholds = list(dict.fromkeys([*own, threshold]))[
+            -declared(("decision", "thresholds"))[0].max_length :
+        ]
+        self._runner.mend(Remedy("", {"decision": {"thresholds": thresholds}}))
+        self._picked = section
+
     def _open(self, section: Section | None) -> None:
         if section != self._shown:
             self._shown = section
@@ -118,6 +141,10 @@ class ResultsStep(QWidget):
 
     def _section_page(self, section: Section) -> QWidget:
         views = [self._view(block, section) for block in section.blocks]
+        # Straight after the lead, where it is seen without scrolling.
+        views[1:1] = [
+            ThresholdSlider(it, self._adopt) for it in section.blocks if isinstance(it, Table) and it.scan
+        ]
         column = centred(Label(section.title, "title"), *views, width=940)
         page = scrolled(section.title, panel(column, None, role="paper", margin=20))
         return panel(page, role="card", margin=4)

@@ -1,18 +1,23 @@
 """Step 3: which sections to run, and what the report says about itself."""
 
+from pathlib import Path
+
 from PySide6.QtWidgets import QWidget
 
+from logitcheck.analysis.formats import counted
 from logitcheck.analysis.sections.catalogue import SECTIONS, chosen
 from logitcheck.analysis.study import SectionId, Study
 from logitcheck.gui import edits
+from logitcheck.gui.commands import Commands
 from logitcheck.gui.controls import Option, Tick
+from logitcheck.gui.document import Document
 from logitcheck.gui.editor import Editor, Patch
 from logitcheck.gui.form import Form
-from logitcheck.gui.options import REPORT_OPTIONS, SECTION_OPTIONS, SEED
+from logitcheck.gui.options import REPORT_OPTIONS, SEED, options_of
 from logitcheck.gui.widgets import (
     Fold,
-    Item,
     Label,
+    action_button,
     card,
     centred,
     panel,
@@ -24,7 +29,7 @@ from logitcheck.gui.widgets import (
 )
 
 
-def run_step(editor: Editor) -> QWidget:
+def run_step(editor: Document, commands: Commands) -> QWidget:
     sections = card(
         "What to include",
         Label("The standard choices suit most studies. Press Run when you are ready.", "muted"),
@@ -37,10 +42,39 @@ def run_step(editor: Editor) -> QWidget:
         Form(editor, REPORT_OPTIONS, 90),
     )
     draws = card("Random draws", Label(SEED.help, "muted"), Form(editor, [SEED], 90))
-    columns = row(sections, stack(report, draws, None, gap=14), gap=14)
+    new_data = _NewData(editor, commands)
+
+    def follow_task() -> None:
+        for each in (new_data, draws):
+            reveal(each, not editor.study.existing)
+
+    editor.changed.connect(follow_task)
+    follow_task()
+    columns = row(sections, stack(new_data, report, draws, None, gap=14), gap=14)
     columns.setStretch(0, 3)
     columns.setStretch(1, 2)
     return scrolled("Options of the run", panel(centred(columns, width=1200), None, margin=14))
+
+
+class _NewData(QWidget):
+    def __init__(self, document: Document, commands: Commands) -> None:
+        super().__init__()
+        self._document = document
+        self._about, self._trouble = Label(role="muted"), Label(role="concern_word")
+        choose = row(action_button("Validate on new data…", commands.new_data), None)
+        self.setLayout(stack(card("New data", self._about, self._trouble, choose)))
+        document.changed.connect(self._redraw)
+        self._redraw()
+
+    def _redraw(self) -> None:
+        study, table = self._document.study, self._document.new_data
+        self._about.say(
+            f"The model is also tested on {table.origin.name} ({counted(len(table.frame), 'row')})."
+            if table
+            else "Optional. Test the model on a second file, such as another hospital’s or a later year’s."
+        )
+        unread = "" if table else Path(study.external.file).name
+        self._trouble.say(unread and f"{unread} could not be read. Press the button to see why.")
 
 
 class _Heading(Tick):
@@ -56,10 +90,9 @@ class _Section(QWidget):
         self._editor, self._section = editor, section
         entry = SECTIONS[section]
         tick = Option("sections", entry.title, read=self._included, write=self._include, control=_Heading)
-        beneath: list[Item] = [Label(entry.description, "muted")]
-        if options := [option for option in SECTION_OPTIONS if option.path[0] == section]:
-            beneath.append(Fold("Options", Form(editor, options), name=f"Options of {entry.title}"))
-        details = stack(*beneath, gap=0)
+        self._options = options_of(section)
+        self._fold = Fold("Options", Form(editor, self._options), name=f"Options of {entry.title}")
+        details = stack(Label(entry.description, "muted"), self._fold, gap=0)
         details.setContentsMargins(22, 0, 0, 2)
         self.setLayout(stack(Form(editor, [tick]), details, gap=0))
         editor.changed.connect(self._redraw)
@@ -69,12 +102,10 @@ class _Section(QWidget):
         study, entry = self._editor.study, SECTIONS[self._section]
         lacks_data = self._section == "external" and not (entry.standard(study) or self._included(study))
         reveal(self, entry.applies(study) and not lacks_data)
+        self._fold.setVisible(any(option.when(study) for option in self._options))
 
     def _included(self, study: Study) -> bool:
         return self._section in chosen(study)
 
     def _include(self, study: Study, wanted: bool) -> Patch:
-        now = edits.toggled(chosen(study), self._section, wanted)
-        sections = [each for each in SECTIONS if each in now]
-        standard = chosen(study.changed({"sections": None}))
-        return {"sections": None if sections == standard else sections}
+        return edits.with_section(study, self._section, wanted)

@@ -135,6 +135,8 @@ def _style_sheet(t: Theme, points: float) -> str:
     QToolTip {{ background: {t.paper}; color: {t.ink}; border: 1px solid {t.faint}; padding: 3px; }}
     QCheckBox::indicator:unchecked, QTreeView::indicator:unchecked {{ background: {t.paper};
         border: 1px solid {t.faint}; width: 12px; height: 12px; }}
+    QRadioButton::indicator:unchecked {{ background: {t.paper}; border: 1px solid {t.faint}; width: 12px;
+        height: 12px; border-radius: 7px; }}
     QComboBox, QLineEdit, QSpinBox {{ min-height: 26px; }}
     QLineEdit, QPlainTextEdit {{ background: {t.paper}; border: 1px solid {t.faint}; border-radius: 3px;
         padding: 0 3px; }}

@@ -8,15 +8,16 @@ from logitcheck.gui.checks import Checks
 from logitcheck.gui.column_list import ColumnList
 from logitcheck.gui.columns import Columns
 from logitcheck.gui.document import Document
+from logitcheck.gui.existing import ExistingPanel
 from logitcheck.gui.findings import Findings
 from logitcheck.gui.inspector import Inspector
 from logitcheck.gui.outcome import outcome_card
 from logitcheck.gui.predictors import Predictors
-from logitcheck.gui.widgets import Holder, Label, button, card, named, panel, row, scrolled
+from logitcheck.gui.widgets import Holder, Label, button, card, named, panel, reveal, row, scrolled
 
 
 class VariablesPage(QWidget):
-    """Built afresh for each table that is read."""
+    """Built afresh for each table that is read, and for each task."""
 
     def __init__(self, document: Document, checks: Checks) -> None:
         super().__init__()
@@ -28,19 +29,23 @@ class VariablesPage(QWidget):
         self._search = named(
             QLineEdit(placeholderText="Search", clearButtonEnabled=True), "Search the columns"
         )
-        self._list = ColumnList("Columns", document, self._describe, ticks=True)
+        fitting = document.study.existing is None
+        self._list = ColumnList("Columns", document, self._describe, ticks=fitting)
         self._as_outcome = button("Use as outcome", self._use_as_outcome)
-        self._as_predictors = button("Add as predictors", lambda: predictors.add(self._list.selected))
+        self._as_predictors = button("Add as predictors")
+        reveal(self._as_predictors, fitting)
         buttons = row(self._as_outcome, self._as_predictors)
-        left = card("Columns", Label("Tick the predictors.", "muted"), self._search, self._list, buttons)
+        left = card(
+            "Columns", Label("Tick the predictors." * fitting, "muted"), self._search, self._list, buttons
+        )
         left.setFixedWidth(max(320, left.minimumSizeHint().width()))
 
         outcome = outcome_card(document, columns)
-        predictors = Predictors(document, columns)
+        model = self._predictors() if fitting else ExistingPanel(document)
         self._findings = Findings(checks.mend)
         self._verdict = Label(role="muted")
         self._checked = card("Checks before fitting", self._verdict, self._findings)
-        self._middle = middle = scrolled("The model", panel(outcome, predictors, self._checked, None, gap=12))
+        self._middle = middle = scrolled("The model", panel(outcome, model, self._checked, None, gap=12))
 
         self._inspector = Holder()
         advice = "Click a column to see its values, treat it as categories, or give it a name and a unit."
@@ -50,10 +55,8 @@ class VariablesPage(QWidget):
 
         self._search.textChanged.connect(self._filter)
         self._search.returnPressed.connect(self._select_found)
-        self._list.entered_names.connect(predictors.add)
         self._list.selection_changed.connect(self._enable)
         self._list.focused.connect(self._inspect)
-        predictors.list.focused.connect(self._inspect)
         document.changed.connect(self._redraw)
         checks.changed.connect(self._show_checks)
         checks.sought.connect(self._scroll_to_checks, Qt.ConnectionType.QueuedConnection)  # once laid out
@@ -61,6 +64,13 @@ class VariablesPage(QWidget):
         self._checked.hide()
         self._redraw()
         self._show_checks()
+
+    def _predictors(self) -> QWidget:
+        predictors = Predictors(self._document, self._columns)
+        predictors.list.focused.connect(self._inspect)
+        self._list.entered_names.connect(predictors.add)
+        self._as_predictors.clicked.connect(lambda: predictors.add(self._list.selected))
+        return predictors
 
     def _describe(self, name: str) -> str:
         return edits.role_of(self._document.study.model, name) or self._columns.kind(name) or ""

@@ -16,15 +16,21 @@ class VariablesStep(Holder):
         super().__init__()
         self._document, self._checks = document, checks
         self._due = document.dataset is not None
+        self._validating = document.study.existing is not None
         opener = action_button("Open a data file…", commands.open, "primary")
         self.hold(empty_page("No data yet", "The columns of your file will appear here.", opener))
         document.loaded.connect(self._renew)
+        document.changed.connect(self._follow_task)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._build()
 
+    def _follow_task(self) -> None:
+        if self._validating != (self._document.study.existing is not None):
+            self._renew()
+
     def _renew(self) -> None:
-        self._due = True
+        self._due, self._validating = True, self._document.study.existing is not None
         if self.isVisible():
             self._build()
 

@@ -38,7 +38,7 @@ class Window(QMainWindow):
         self.runner = Runner(document, self.checks)
         self.keeper = keeper = Keeper(self, document, self.runner)
         self.exporter = Exporter(self)
-        self.commands = Commands(self, document, self.runner, keeper, self.exporter)
+        self.commands = Commands(self, document, self.checks, self.runner, keeper, self.exporter)
         self.steps = Steps()
         self._data_name: str | None = None
         self._may_close = False
@@ -124,7 +124,7 @@ class Window(QMainWindow):
         results = partial(ResultsStep, self.runner, commands, self._show_checks)
         steps.add(Step("Data", partial(DataStep, document, commands), after_data, "window.md#1-data"))
         steps.add(Step("Variables", variables, after_variables, "window.md#2-variables"))
-        steps.add(Step("Run", partial(run_step, document), run, "window.md#3-run"))
+        steps.add(Step("Run", partial(run_step, document, commands), run, "window.md#3-run"))
         steps.add(Step("Results", results, partial(report_buttons, commands), "window.md#4-results"))
         steps.go("Data")
 

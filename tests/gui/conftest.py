@@ -130,6 +130,33 @@ class User:
             self.qtbot.mouseClick(view.viewport(), LEFT, pos=QPoint(cell.left() + 12, cell.center().y()))
         self.settle()
 
+    def paste(self, text, button):
+        QApplication.clipboard().setText(text)
+        self.click(button)
+        QApplication.clipboard().clear()
+
+    def fill(self, name, row, column, words):
+        """A cell of a table."""
+        view = self.find(name)
+        place = view.visualRect(view.model().index(row, column)).center()
+        self.qtbot.mouseClick(view.viewport(), LEFT, pos=place)
+        (box,) = [each for each in view.findChildren(QLineEdit) if each.isVisible()]
+        box.selectAll()
+        box.insert(words)
+        self.qtbot.keyClick(box, Qt.Key.Key_Return)
+        QApplication.processEvents()
+        self.settle()
+
+    def give(self, path, button):
+        """Presses a button that asks for a file."""
+        self.answers.append(path)
+        self.click(button)
+
+    def validate(self, frame):
+        self.give(self.save(frame), "Open data to validate on…")
+        self.click("Next: choose variables")
+        self.choose("Outcome", "ill")
+
     def read(self, section):
         view = self.find("Sections")
         captions = [view.item(row).text() for row in range(view.count())]

@@ -17,7 +17,9 @@ from PySide6.QtWidgets import (
     QLabel,
     QLineEdit,
     QPlainTextEdit,
+    QRadioButton,
     QScrollArea,
+    QSlider,
     QTableView,
     QTextBrowser,
     QToolTip,
@@ -42,6 +44,7 @@ CONTROLS = (
     QComboBox,
     QLineEdit,
     QPlainTextEdit,
+    QSlider,
     ChartView,
 )
 
@@ -169,13 +172,17 @@ def controls_in(window):
 def check_keyboard(user, window):
     window.activateWindow()
     user.qtbot.waitUntil(lambda: QApplication.activeWindow() is window)
+    for each in controls_in(window):
+        if each.property("role") == "fold":
+            each.setChecked(True)
     controls, reached = controls_in(window), set()
     for _ in range(len(controls) + 12):
         user.qtbot.keyClick(QApplication.focusWidget() or window, Key.Key_Tab)
         reached.add(QApplication.focusWidget())
     assert controls and [each for each in controls if not each.accessibleName()] == []
-    # Tab stops at the current step, and the arrows or Ctrl+1 to 4 lead to the others.
+    # Tab stops at the current step or radio button, and the arrows lead to the others.
     wanted = [each for each in controls if each.isEnabled() and each.property("role") != "step"]
+    wanted = [each for each in wanted if not isinstance(each, QRadioButton) or each.isChecked()]
     assert [each.accessibleName() for each in wanted if each not in reached] == []
     assert [each for each in reached if not each.accessibleName()] == []
 
@@ -186,18 +193,24 @@ def test_every_control_has_a_name_and_is_reached_by_tab(user, cohort):
     user.select("Columns", "smoker")
     for number in "123":
         user.press(f"Ctrl+{number}")
-        for each in controls_in(user.window):
-            if each.property("role") == "fold":
-                each.setChecked(True)
         check_keyboard(user, user.window)
-    user.run()
+    user.run("decision")
     user.answers.append("First")
     user.press("Ctrl+K")
-    for section in ("Summary", "Model"):
+    for section in ("Summary", "Model", "Usefulness"):
         user.read(section)
         check_keyboard(user, user.window)
-    user.click("Compare…")
-    check_keyboard(user, QApplication.activeModalWidget())
+    user.answers += [user.folder / "cohort.csv"] * 2
+    for opener in ("Compare…", "Calculator…", "Score a file…", "Validate on new data…"):
+        user.click(opener)
+        check_keyboard(user, QApplication.activeModalWidget())
+        user.click("Close")
+    user.go("Variables")
+    user.choose("Task", "Validate a model made elsewhere")
+    user.paste("age 0.1\nstage = late 0.2", "Paste the coefficients")
+    for source in ("Coefficients", "A column of predictions", "A model file"):
+        user.click(source)
+        check_keyboard(user, user.window)
 
 
 def test_no_two_commands_share_a_shortcut(user):
@@ -255,9 +268,3 @@ def test_the_details_of_an_error_can_be_copied(user):
     assert QApplication.clipboard().text() == "Traceback: <1>" and box.isVisible()
     QApplication.clipboard().clear()
     box.accept()
-
-
-def test_the_second_task_opens_data_for_a_model_made_elsewhere(user, cohort):
-    user.answers.append(user.save(cohort))
-    user.click("Open data to validate on…")
-    assert user.study.existing is not None and "400 rows" in user.text

@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import sys
 import time
+from functools import partial
 
 import numpy as np
 import pytest
@@ -14,7 +15,7 @@ from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.job import Cancelled, Job
 from logitcheck.gui.app import apologise
 from logitcheck.gui.footer import time_left
-from logitcheck.gui.process import call_apart
+from logitcheck.gui.process import Process
 from logitcheck.gui.tasks import Task, pool
 
 
@@ -151,10 +152,10 @@ def test_an_unexpected_error_in_a_worker_gets_one_calm_message(user, monkeypatch
 def test_a_process_that_dies_or_is_cancelled_ends_the_wait():
     job = Job()
     with pytest.raises(InputError, match="stopped"):
-        call_apart(job, os._exit, 1)
+        Process(int).call(job, partial(os._exit, 1))
     job.cancel()
     with pytest.raises(Cancelled):
-        call_apart(job, time.sleep, 600)
+        Process(int).call(job, partial(time.sleep, 600))
 
 
 @pytest.mark.parametrize(
