@@ -80,6 +80,7 @@ class Model(Choices, frozen=True):
     outcome: str = ""
     event: Label | None = None
     trials: str | None = None
+    related_trials: bool = False  # each row's trials belong together, like a litter
     weights: str | None = None
     exposure: str | None = None
     subject: str | None = None  # an ID that ties together the rows of one person

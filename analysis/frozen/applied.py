@@ -8,7 +8,7 @@ import pandas as pd
 
 from logitcheck.analysis.data.dataset import Dataset
 from logitcheck.analysis.errors import InputError
-from logitcheck.analysis.formats import counted, listed
+from logitcheck.analysis.formats import counted, label, listed
 from logitcheck.analysis.frozen.matching import (
     file_levels,
     in_model_levels,
@@ -57,6 +57,7 @@ def apply_existing(study: Study, dataset: Dataset, job: Job) -> Applied:
     elif existing.predictions:
         sample = select_rows(_reading(study, [existing.predictions, *rival]), dataset, job)
         applied = _applied(sample, _column_eta(sample, existing.predictions))
+        applied.findings.extend(_rate_reading(study.model, existing.predictions))
     else:
         by_row, columns = typed_eta(existing, dataset)
         sample = select_rows(_reading(study, [*columns, *rival]), dataset, job)
@@ -129,6 +130,7 @@ def _apply_saved(
     }
     dataset = replace(dataset, frame=dataset.frame.assign(**columns))
     sample = select_rows(_reading(study, [*names.values(), *extra]), dataset, job, unusable)
+    _check_event(saved, sample)
     values = {}
     for name, own in names.items():
         column = sample.columns[own].iloc[sample.positions]
@@ -151,7 +153,9 @@ def _apply_saved(
 def _reading(study: Study, predictors: list[str]) -> Study:
     """The study that reads just the outcome and these columns, as they are."""
     model, names = study.model, tuple(dict.fromkeys(predictors))
-    kept = {key: getattr(model, key) for key in (*_ROLES, "family", "event", "rate", "rate_per")}
+    kept = {
+        key: getattr(model, key) for key in (*_ROLES, "family", "event", "related_trials", "rate", "rate_per")
+    }
     columns = study.columns | {name: Recoding(label=study.recoding(name).label) for name in names}
     return msgspec.structs.replace(study, model=Model(**kept, predictors=names), columns=columns)
 
@@ -172,7 +176,8 @@ def _applied(sample: Sample, eta: Array) -> Applied:
 def _column_eta(sample: Sample, name: str) -> Array:
     assert sample.study.existing
     column, percent = as_number(sample.dataset, name).iloc[sample.positions], sample.study.existing.percent
-    values = column.to_numpy() / (100 if percent else 1)
+    model = sample.study.model
+    values = column.to_numpy() / (100 if percent else 1) / (model.rate_per if model.rate else 1)
     remedy = (
         None
         if percent or values.max() > 100
@@ -190,6 +195,26 @@ def _column_eta(sample: Sample, name: str) -> Array:
         )
     with np.errstate(divide="ignore"):
         return sample.family.link(values).clip(-CERTAIN, CERTAIN)
+
+
+def _rate_reading(model: Model, name: str) -> list[Finding]:
+    if not model.exposure:
+        return []
+    per = label(model.rate_per if model.rate else 1)
+    text = f"“{name}” is read as a predicted rate per {per} of “{model.exposure}”."
+    return [Finding("predicted_rates", "note", text, "If it holds expected counts, choose no exposure.")]
+
+
+def _check_event(saved: SavedModel, sample: Sample) -> None:
+    if not (saved.event and sample.outcome.levels):
+        return
+    other = sample.outcome.levels[0]
+    if other.casefold() == saved.event.casefold():
+        raise InputError(
+            f"The model file predicts {saved.target}, and the event chosen here is {sample.target}.",
+            "opposite_event",
+            Remedy(f"Use {other} as the event", {"model": {"event": other}}),
+        )
 
 
 def _unseen(name: str, values: pd.Series) -> Finding:

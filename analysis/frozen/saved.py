@@ -29,6 +29,7 @@ class _Header(Plain, frozen=True):
 class SavedModel(_Header, frozen=True):
     family: Literal["logistic", "poisson"]
     target: str
+    event: str | None
     formula: Formula
     recodings: dict[str, Recoding]  # the cuts and merges that lead from a file's values to the levels
     coefficients: list[float]  # for each column of the formula; zero where one added nothing
@@ -79,6 +80,7 @@ def frozen(inference: Inference, job: Job) -> SavedModel:
         VERSION,
         sample.study.model.family,
         sample.target,
+        outcome.levels and outcome.levels[1],
         design.formula,
         {name: Recoding(cut=each.cut, merge=each.merge) for name, each in recodings.items()},
         coefficients.tolist(),

@@ -16,25 +16,28 @@ from logitcheck.analysis.study import Existing, Recoding
 
 _NUMBER = r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?"
 _INTERCEPT = re.compile(r"\(?(intercept|constant|_cons)\)?", re.IGNORECASE)
+_MOST_CODES = 10
 Step = Callable[[pd.Series, float], pd.Series]
+_SUM, _QUOTIENT, _POWER = 1, 2, 3
 # The first that fits is the outermost operation. Each has the operand first, then perhaps a number.
-_FORMS: list[tuple[str, Step]] = [
-    (rf"(.+?)\s*(?:>=|≥)\s*({_NUMBER})", lambda x, number: 1.0 * (x >= number)),
-    (rf"(.+?)\s*(?:<=|≤)\s*({_NUMBER})", lambda x, number: 1.0 * (x <= number)),
-    (rf"(.+?)\s*>\s*({_NUMBER})", lambda x, number: 1.0 * (x > number)),
-    (rf"(.+?)\s*<\s*({_NUMBER})", lambda x, number: 1.0 * (x < number)),
-    (r"(.+?)\s*\(per doubling\)", lambda x, _: np.log2(x)),
-    (rf"(.+?)\s*\(per ({_NUMBER})[^()]*\)", lambda x, number: x / number),
-    (rf"(.+?)(?<![\^(])\s*[-−]\s*({_NUMBER})", lambda x, number: x - number),
-    (rf"(.+?)\s*\+\s*({_NUMBER})", lambda x, number: x + number),
-    (rf"(.+?)\s*/\s*({_NUMBER})", lambda x, number: x / number),
-    (rf"(.+?)\s*\^\s*({_NUMBER})", lambda x, number: x**number),
-    (r"(.+?)²", lambda x, _: x**2),
-    (r"ln\((.+)\)", lambda x, _: np.log(x)),
-    (r"log(?:2|₂)\((.+)\)", lambda x, _: np.log2(x)),
-    (r"log10\((.+)\)", lambda x, _: np.log10(x)),
-    (r"sqrt\((.+)\)", lambda x, _: np.sqrt(x)),
-    (r"\((.+)\)", lambda x, _: x),
+# Last comes how tightly it binds, where that can be in doubt.
+_FORMS: list[tuple[str, Step, int]] = [
+    (rf"(.+?)\s*(?:>=|≥)\s*({_NUMBER})", lambda x, number: 1.0 * (x >= number), 0),
+    (rf"(.+?)\s*(?:<=|≤)\s*({_NUMBER})", lambda x, number: 1.0 * (x <= number), 0),
+    (rf"(.+?)\s*>\s*({_NUMBER})", lambda x, number: 1.0 * (x > number), 0),
+    (rf"(.+?)\s*<\s*({_NUMBER})", lambda x, number: 1.0 * (x < number), 0),
+    (r"(.+?)\s*\(per doubling\)", lambda x, _: np.log2(x), 0),
+    (rf"(.+?)\s*\(per ({_NUMBER})[^()]*\)", lambda x, number: x / number, 0),
+    (rf"(.+?)(?<![\^(])\s*[-−]\s*({_NUMBER})", lambda x, number: x - number, _SUM),
+    (rf"(.+?)\s*\+\s*({_NUMBER})", lambda x, number: x + number, _SUM),
+    (rf"(.+?)\s*/\s*({_NUMBER})", lambda x, number: x / number, _QUOTIENT),
+    (rf"(.+?)\s*\^\s*({_NUMBER})", lambda x, number: x**number, _POWER),
+    (r"(.+?)²", lambda x, _: x**2, _POWER),
+    (r"ln\((.+)\)", lambda x, _: np.log(x), 0),
+    (r"log(?:2|₂)\((.+)\)", lambda x, _: np.log2(x), 0),
+    (r"log10\((.+)\)", lambda x, _: np.log10(x), 0),
+    (r"sqrt\((.+)\)", lambda x, _: np.sqrt(x), 0),
+    (r"\((.+)\)", lambda x, _: x, 0),
 ]
 
 
@@ -71,10 +74,11 @@ def pasted_coefficients(text: str) -> tuple[float | None, dict[str, float]]:
 def factors(term: str, known: Collection[str]) -> list[Factor]:
     """A name in `known` is taken whole, whatever signs it holds."""
     parts = [term] if term in known else re.split(r"\s*×\s*|\s+\*\s+", term)
-    return [_factor(part.strip(), known) for part in parts]
+    return [_factor(part.strip(), known, _SUM if len(parts) > 1 else 0) for part in parts]
 
 
-def _factor(text: str, known: Collection[str]) -> Factor:
+def _factor(text: str, known: Collection[str], weaker: int = 0) -> Factor:
+    """Operations that bind no more tightly than `weaker` need brackets here."""
     if text in known:
         return Factor(text)
     if owner := max((name for name in known if text.startswith(f"{name} = ")), key=len, default=None):
@@ -83,9 +87,15 @@ def _factor(text: str, known: Collection[str]) -> Factor:
         return Factor(level[1].strip(), level[2])
     if re.fullmatch(r"log\(.+\)", text):
         raise InputError(f"“{text}” could mean several logarithms. Write ln, log2 or log10.", "typed_term")
-    for pattern, step in _FORMS:
+    for pattern, step, binding in _FORMS:
         if found := re.fullmatch(pattern, text):
-            inner = _factor(found[1].strip(), known)
+            if 0 < binding <= weaker:
+                raise InputError(
+                    f"Brackets are needed to show what comes first around “{text}”, as in (age - 50) / 10 or"
+                    " (age / 10)^2.",
+                    "typed_term",
+                )
+            inner = _factor(found[1].strip(), known, binding - 1)
             return Factor(inner.column, inner.level, (*inner.steps, (step, float((*found.groups(), 0)[1]))))
     return Factor(text)
 
@@ -125,7 +135,9 @@ def typed_eta(existing: Existing, dataset: Dataset) -> tuple[pd.Series, list[str
 def _values(factor: Factor, every: list[Factor], existing: Existing, dataset: Dataset) -> pd.Series:
     name = matched_column(dataset, existing.match, factor.column)
     column = dataset.column(name)
-    if factor.level is not None:
+    if factor.level is not None and _is_count(column, factor.level):
+        values = 1.0 * (column == float(factor.level))
+    elif factor.level is not None:
         named = list(
             dict.fromkeys(each.level for each in every if each.column == factor.column and each.level)
         )
@@ -146,6 +158,13 @@ def _values(factor: Factor, every: list[Factor], existing: Existing, dataset: Da
     for step, number in factor.steps:
         values = step(values, number)
     return values
+
+
+def _is_count(column: pd.Series, level: str) -> bool:
+    """In "births = 0" the other values are plainly the reference; among a few codes, one may be forgotten."""
+    return (
+        type_of(column) == "number" and bool(re.fullmatch(_NUMBER, level)) and column.nunique() > _MOST_CODES
+    )
 
 
 def _check_reference(name: str, levels: dict[str, str | None], named: list[str]) -> None:

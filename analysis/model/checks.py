@@ -160,8 +160,8 @@ def rare_levels(design: Design) -> Iterator[Finding]:
         yield Finding(
             "rare_level",
             "too_little_data",
-            f"“{name}” has {'a rare level' if rare == 1 else 'rare levels'}: {shown}.",
-            "Effects of rare levels are barely known. Merge each with a similar level.",
+            f"“{name}” has {'a level' if rare == 1 else 'levels'} with few {noun}s: {shown}.",
+            "Their effects are known only roughly. Merge a level only with one that is like it.",
             _merger(sample, name, merged) if len(merged) < len(counts) else None,
         )
 

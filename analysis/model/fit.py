@@ -11,7 +11,7 @@ from logitcheck.analysis.model.design import Design
 from logitcheck.analysis.model.estimation import estimate
 from logitcheck.analysis.model.family import Array
 from logitcheck.analysis.model.fitter import Likelihood, Point
-from logitcheck.analysis.model.matrices import gram
+from logitcheck.analysis.model.matrices import gram, spread
 from logitcheck.analysis.model.separation import Suspects, cause
 
 
@@ -52,6 +52,12 @@ class Fit:
     def expected(self) -> Array:
         """For one subject of each record: the risk, or the expected count."""
         return self.mean[self.design.pattern] * self.design.sample.outcome.size
+
+    def leverage(self, job: Job) -> Array:
+        """For one subject of each record."""
+        design = self.design
+        by_pattern = design.family.variance(self.mean) * spread(design.basis.x, self.covariance, job)
+        return np.minimum(by_pattern[design.pattern] * design.sample.outcome.size, 1)
 
     @property
     def coefficients(self) -> Array:

@@ -3,19 +3,21 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 from scipy.special import stdtrit
 
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.model.basis import dimension
+from logitcheck.analysis.model.design import Design
 from logitcheck.analysis.model.family import Array, Flags
-from logitcheck.analysis.model.fit import Fit
+from logitcheck.analysis.model.fit import Fit, fit_design
 from logitcheck.analysis.model.fitter import Point, batches, refit_within
 from logitcheck.analysis.model.matrices import gram, solve_within
 from logitcheck.analysis.model.variables import Term
-from logitcheck.analysis.statistics.dispersion import Dispersion, dispersion, smoothed_variance
-from logitcheck.analysis.statistics.distributions import ChiSquare, Z, quadratic
+from logitcheck.analysis.statistics.dispersion import Dispersion, dispersion, variance_function
+from logitcheck.analysis.statistics.distributions import ChiSquare, Z, hotelling, quadratic
 from logitcheck.analysis.statistics.regression import standard_errors
 
 
@@ -36,13 +38,19 @@ class Comparison:
 @dataclass(frozen=True)
 class Inference:
     fit: Fit
+    leverage: Array  # for one subject of each record
+
+    @classmethod
+    def of(cls, design: Design, job: Job) -> Self:
+        fit = fit_design(design, job)
+        return cls(fit, fit.leverage(job))
 
     @cached_property
     def dispersion(self) -> Dispersion | None:
         fit, outcome = self.fit, self.fit.design.sample.outcome
         if fit.design.family.binary or outcome.subjects <= fit.parameters:
             return None
-        return dispersion(outcome.events, fit.expected, outcome.count, fit.parameters)
+        return dispersion(outcome.events, fit.expected, outcome.count, self.leverage)
 
     @property
     def clustered(self) -> bool:
@@ -50,7 +58,7 @@ class Inference:
 
     @property
     def overdispersed(self) -> bool:
-        return bool(self.dispersion and self.dispersion.excessive)
+        return bool(self.dispersion and self.dispersion.shown.matters)
 
     @property
     def robust(self) -> bool:
@@ -59,7 +67,7 @@ class Inference:
     @property
     def scale(self) -> float:
         """How many times more variable the counts are than the model says; 1 unless overdispersed."""
-        return self.dispersion.scale if self.dispersion and self.dispersion.excessive else 1.0
+        return self.dispersion.shown.factor if self.dispersion and self.overdispersed else 1.0
 
     @property
     def design_effect(self) -> float:
@@ -71,7 +79,10 @@ class Inference:
     @property
     def residual_df(self) -> float:
         units = self.fit.design.sample.outcome.independent
-        return units - (1 if self.clustered else self.fit.parameters) if self.robust else np.inf
+        if self.clustered or not self.robust:
+            return units - 1 if self.clustered else np.inf
+        # Satterthwaite's: the heavy tails of negative binomial counts make their variance harder to learn.
+        return max(round((units - self.fit.parameters) / (1 + 3 * self._variance_terms[1])), 1)
 
     @property
     def multiplier(self) -> float:
@@ -81,7 +92,7 @@ class Inference:
     @cached_property
     def sandwich(self) -> Array:
         fit = self.fit
-        return fit.covariance @ self._meat(fit.design.basis.x, fit.mean, fit.parameters) @ fit.covariance
+        return fit.covariance @ self._meat(fit.design.basis.x, fit.mean) @ fit.covariance
 
     def errors(self, contrasts: Array) -> Array:
         """Of contrasts in the basis's coordinates."""
@@ -136,7 +147,7 @@ class Inference:
             mean = family.mean(x @ smaller.theta[0])
             information = gram(x, self.fit.design.size * family.variance(mean), job)
             adjusted = self._adjusted(x @ tested, mean, information, held)
-            robust = self._robust(df, adjusted, mean, self.fit.parameters - int(dimension(held)))
+            robust = self._robust(df, adjusted, mean)
         offset = self.fit.constant + self.fit.firth * self.fit.design.basis.log_volume
         return Comparison(float(larger.value[0]) + offset, float(smaller.value[0]) + offset, plain, robust)
 
@@ -149,9 +160,7 @@ class Inference:
         # What the model already holds leaves only rounding error, which must not count as a column.
         floor = 1e-12 * np.trace(gram(extra, design.size * design.family.variance(mean), job))
         plain = quadratic((design.events - design.size * mean) @ adjusted, variance, floor)
-        return (
-            self._robust(plain.df, adjusted, mean, self.fit.parameters) if self.robust and plain.df else plain
-        )
+        return self._robust(plain.df, adjusted, mean) if self.robust and plain.df else plain
 
     def _adjusted(self, extra: Array, mean: Array, information: Array, held: Array) -> Array:
         """The part of these columns that a model with these means does not hold already."""
@@ -159,17 +168,24 @@ class Inference:
         overlap = (extra.T * (design.size * design.family.variance(mean))) @ design.basis.x
         return extra - design.basis.x @ solve_within(information, overlap, held).T
 
-    def _robust(self, df: int, adjusted: Array, mean: Array, fitted: int) -> ChiSquare:
+    def _robust(self, df: int, adjusted: Array, mean: Array) -> ChiSquare:
         """The score test with a sandwich variance. Unlike Wald's, it keeps its level with rare categories."""
         design = self.fit.design
         score = (design.events - design.size * mean) @ adjusted
-        return ChiSquare(quadratic(score, self._meat(adjusted, mean, fitted)).chi2, df)
+        test = ChiSquare(quadratic(score, self._meat(adjusted, mean)).chi2, df, self.residual_df)
+        return hotelling(test, design.sample.outcome.independent) if self.clustered else test
 
-    def _meat(self, x: Array, mean: Array, fitted: int) -> Array:
-        """The variance of the score for these columns, around a model with so many parameters."""
+    def _meat(self, x: Array, mean: Array) -> Array:
+        """The variance of the score for these columns, around a model with these means."""
         design, outcome = self.fit.design, self.fit.design.sample.outcome
         expected = outcome.size * mean[design.pattern]
         if self.clustered:
             return outcome.variance(x[design.pattern] * (outcome.events - expected)[:, None])
-        variance = smoothed_variance(outcome.events, expected, outcome.count, fitted)
+        linear, square = self._variance_terms
+        variance = expected * np.maximum(linear + square * expected, 1)
         return gram(x, np.bincount(design.pattern, outcome.count * variance), Job())
+
+    @cached_property
+    def _variance_terms(self) -> Array:
+        outcome = self.fit.design.sample.outcome
+        return variance_function(outcome.events, self.fit.expected, outcome.count, self.leverage)

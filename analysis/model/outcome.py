@@ -105,7 +105,16 @@ def read_outcome(columns: pd.DataFrame, study: Study) -> Outcome:
             "so there is nothing to predict. Choose another outcome.",
             "outcome_constant",
         )
-    return _clustered(outcome, columns[model.subject]) if model.subject else outcome
+    if model.subject:
+        return _clustered(outcome, columns[model.subject])
+    if not (model.trials and model.related_trials):
+        return outcome
+    if len(lines) < FEWEST_CLUSTERS:
+        remedy = Remedy("Treat the trials as independent", {"model": {"related_trials": None}})
+        raise InputError(
+            f"Allowing for related trials takes at least {FEWEST_CLUSTERS} rows.", "few_subjects", remedy
+        )
+    return _clustered(outcome, pd.Series(lines))
 
 
 def _clustered(outcome: Outcome, subject: pd.Series) -> Outcome:

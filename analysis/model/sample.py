@@ -61,7 +61,7 @@ class Sample:
         outcome, exposure = self.outcome, self.study.model.exposure
         subjects = counted(outcome.subjects, self.unit)
         if outcome.cluster is not None:
-            subjects += f" from {outcome.independent:,} subjects"
+            subjects += f" from {outcome.independent:,} {self.clusters}"
         if self.family.binary and joint:
             return f"{fixed(outcome.total_events, 0)} {joint} {subjects}"
         over = f" with total {self.name(exposure)} {number(outcome.total_size)}" if exposure else ""
@@ -71,7 +71,14 @@ class Sample:
     def unit(self) -> str:
         """What one member of the sample is called."""
         model = self.study.model
-        return "row" if not (model.trials or model.weights) else "observation" if model.subject else "subject"
+        if not (model.trials or model.weights):
+            return "row"
+        return "subject" if self.outcome.cluster is None else "observation"
+
+    @property
+    def clusters(self) -> str:
+        """What the independent units are called, where observations are related."""
+        return "subjects" if self.study.model.subject else "rows"
 
 
 def select_rows(

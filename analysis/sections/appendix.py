@@ -55,8 +55,12 @@ def _data(context: Context, draft: Draft) -> None:
         draft.method(f"Rows were kept where {listed(map(described, data.keep), 20)}.")
     if data.omit_rows:
         draft.method(f"The analyst left out {counted(len(data.omit_rows), 'row')} by number.")
-    if incomplete := int((sample.eligible & ~sample.used).sum()):
+    if incomplete := int(sample.columns.isna()[sample.eligible].any(axis=1).sum()):
         draft.method(f"Only complete rows were analysed, which left out {incomplete:,}; nothing was imputed.")
+    if empty := int((sample.eligible & ~sample.used).sum()) - incomplete:
+        draft.method(f"Rows with no exposure, trials or weight were left out ({empty:,}).")
+    if context.study.model.rate:
+        draft.method("Each rate was multiplied by its exposure to give a count.")
 
 
 def _existing(context: Context, draft: Draft) -> None:
@@ -119,10 +123,9 @@ def _model(context: Context, draft: Draft) -> None:
 
 def _clustering(context: Context, draft: Draft) -> None:
     if context.sample.outcome.cluster is not None:
-        draft.method(
-            "Intervals and tests are robust to clustering by"
-            f" {context.sample.name(context.study.model.subject or '')}."
-        )
+        subject = context.study.model.subject
+        by = context.sample.name(subject) if subject else "row of the file"
+        draft.method(f"Intervals and tests are robust to clustering by {by}.")
 
 
 def _provenance(context: Context, drafts: Mapping[SectionId, Draft]) -> Iterator[tuple[str, str]]:

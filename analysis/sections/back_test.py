@@ -8,7 +8,7 @@ from logitcheck.analysis.model.family import Array
 from logitcheck.analysis.results import Column, Finding
 from logitcheck.analysis.sections.context import Context
 from logitcheck.analysis.sections.draft import Draft
-from logitcheck.analysis.statistics.distributions import ALPHA, holm, quadratic
+from logitcheck.analysis.statistics.distributions import ALPHA, holm, hotelling, quadratic
 from logitcheck.analysis.statistics.hosmer_lemeshow import risk_groups
 from logitcheck.analysis.statistics.predictions import Predictions
 
@@ -39,7 +39,7 @@ def back_test(context: Context, draft: Draft, predictions: Predictions) -> None:
         test = bands.hosmer_lemeshow(df_lost=0)
         if outcome.cluster is not None:
             variance = outcome.variance(outcome.events - predictions.expected, bands.group, len(bands.size))
-            test = quadratic(bands.observed - bands.expected, variance)
+            test = hotelling(quadratic(bands.observed - bands.expected, variance), outcome.independent)
         draft.measure(hosmer_lemeshow=test.chi2, hosmer_lemeshow_df=test.df, hosmer_lemeshow_p=test.p)
         note += f" Hosmer–Lemeshow{', cluster-robust' * (outcome.cluster is not None)}: {test}."
     kind = family.kind

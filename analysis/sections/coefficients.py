@@ -144,16 +144,16 @@ def _lead(context: Context, effects: list[Coefficient]) -> str:
         f"The model predicts {context.sample.target} from"
         f" {counted(len(design.formula.variables), 'predictor')}."
     )
+    every = len(plain) == design.basis.rank - 1
     if not clear:
-        every = len(plain) == design.basis.rank - 1
         return opening + (f" Every {context.family.ratio}’s interval includes 1." if every else "")
     best = min(clear, key=lambda each: (each.p or 0, -abs(each.estimate / each.error)))
     value, low, high = (number(ratio or 0, 3) for ratio in best.ratios)
     variable = design.formula.variables[best.term[0]]
     against = f" against {variable.levels[variable.reference]}" if variable.levels else ""
     return (
-        f"{opening} The clearest association is with {best.name}{against}: "
-        f"{context.family.ratio} {value} (95% CI {low} to {high})."
+        f"{opening} {'The' if every else 'Splines and interactions aside, the'} clearest association is with"
+        f" {best.name}{against}: {context.family.ratio} {value} (95% CI {low} to {high})."
     )
 
 

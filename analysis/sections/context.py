@@ -14,7 +14,7 @@ from logitcheck.analysis.job import Job
 from logitcheck.analysis.model.design import Design
 from logitcheck.analysis.model.family import Family, Flags
 from logitcheck.analysis.model.fingerprint import fingerprint
-from logitcheck.analysis.model.fit import Fit, fit_design
+from logitcheck.analysis.model.fit import Fit
 from logitcheck.analysis.model.inference import Inference
 from logitcheck.analysis.model.prepare import Prepared
 from logitcheck.analysis.model.procedure import Procedure
@@ -68,7 +68,7 @@ class Context:
     @_shared()
     def candidate(self) -> Inference:
         """The model with every term, before any selection."""
-        return Inference(fit_design(self.prepared.design, self.job))
+        return Inference.of(self.prepared.design, self.job)
 
     @_shared()
     def backward(self) -> Backward | None:
@@ -92,7 +92,7 @@ class Context:
         if not steps:
             return self.candidate
         terms = (term for term, stays in zip(design.terms, kept, strict=True) if stays)
-        return Inference(fit_design(design.only(terms, self.job), self.job))
+        return Inference.of(design.only(terms, self.job), self.job)
 
     @property
     def fit(self) -> Fit:

@@ -37,22 +37,27 @@ def build(context: Context, draft: Draft) -> None:
         )
         return
     replicated = well_replicated(fit.expected, deviance.df, outcome.count) and not context.inference.clustered
-    draft.measure(dispersion=chi2.chi2 / chi2.df, variance_ratio=found.ratio, cameron_trivedi_z=found.z)
+    draft.measure(
+        dispersion=chi2.chi2 / chi2.df, variance_ratio=found.ratio.factor, cameron_trivedi_z=found.z
+    )
     why_not = "rows not independent" if context.inference.clustered else "counts too small"
     draft.lead(
-        f"The counts vary {fixed(found.ratio)} times as much around the model as Poisson counts would "
-        f"(Cameron and Trivedi’s test, {p_value(found.p)}). "
+        f"The counts vary {fixed(found.shown.factor)} times as much around the model as Poisson counts would "
+        f"({p_value(found.shown.p)}). "
         + (
             f"Expected counts are large enough for the deviance test: {deviance}."
             if replicated
             else f"The deviance and Pearson tests do not apply ({why_not}), so compare actual with expected."
         )
     )
-    if not found.excessive:
+    if not found.shown.matters:
         slight = "The excess variation is too slight to matter"
-        opening = slight if found.p < ALPHA else "No overdispersion was found"
+        opening = slight if min(found.ratio.p, found.weighted.p) < ALPHA else "No overdispersion was found"
         text = f"{opening} (tolerance: a variance ratio of {TOLERATED_RATIO}, this product’s own)."
         draft.find(Finding("overdispersion", "no_concern", text))
+    if replicated and deviance.rejects and not found.shown.matters:
+        text = f"The counts depart from the model’s by more than chance would allow (deviance {deviance})."
+        draft.find(Finding("lack_of_fit", "note", text, "See where actual and expected events differ."))
     draft.table(
         "fit_tests",
         "Goodness of fit and dispersion",
@@ -62,8 +67,14 @@ def build(context: Context, draft: Draft) -> None:
             ["Pearson χ²", chi2.chi2, chi2.df, chi2.p if replicated else why_not],
             ["Deviance / df", deviance.chi2 / deviance.df, "", ""],
             ["Dispersion: Pearson χ² / df", chi2.chi2 / chi2.df, "", ""],
-            ["Variance ratio: Σ(actual − expected)² / Σ expected", found.ratio, "", ""],
-            ["Cameron and Trivedi z", found.z, "", found.p],
+            ["Variance ratio: Σ(actual − expected)² / Σ expected", found.ratio.factor, "", ""],
+            ["Cameron and Trivedi z", found.z, "", found.ratio.p],
+            [
+                "Dispersion, with tiny expected counts weighted down",
+                found.weighted.factor,
+                "",
+                found.weighted.p,
+            ],
             ["Deviance explained", fit.deviance_explained, "", ""],
         ],
     )
@@ -76,7 +87,9 @@ def build(context: Context, draft: Draft) -> None:
         " clusters."
     )
     draft.method(
-        "Overdispersion was judged by Cameron and Trivedi’s test with the variance ratio.", Reference.CAMERON
+        "Overdispersion was judged by Cameron and Trivedi’s test with the variance ratio, and by a weighted"
+        " Pearson statistic.",
+        Reference.CAMERON,
     )
 
 

@@ -135,6 +135,11 @@ def _over_time(context: Context, draft: Draft, column: str) -> str:
     found, name = Performance.of(held.predictions, context.job), context.sample.name(column)
     boundary = str(np.datetime64(int(last), "s").astype("datetime64[D]")) if is_date else label(float(last))
     draft.measure(**{f"later_{key}": value for key, value in found.measures.items()})
+    draft.find(
+        verdicts.ranking(
+            found.concordance, context.family.binary, found.fewest, "later rows’", "later_ranking"
+        )
+    )
     draft.find(verdicts.calibration(found.slope, found.ratio, False, "in the later rows", "over_time"))
     note = (
         f"Fitted on {earlier.sum():,} earlier and tested on {later.sum():,} later, with"

@@ -43,7 +43,7 @@ def build(context: Context, draft: Draft) -> None:
         groups = {"Used": sample.used * 1.0, "Left out": incomplete * 1.0}
         columns = _labelled(sample.columns, sample.dataset, sample.study)
         draft.blocks.append(
-            _comparison("kept_and_dropped", "Rows used against incomplete rows", columns, groups, job)
+            _comparison("kept_and_dropped", "Rows used against rows left out", columns, groups, job)
         )
     if sample.dataset.linked:
         draft.blocks.append(link_comparison(sample.dataset, context.study, job))

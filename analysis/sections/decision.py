@@ -40,7 +40,8 @@ def build(context: Context, draft: Draft) -> None:
     draft.measure(
         threshold=middle[0], sensitivity=middle[5], specificity=middle[6], net_benefit=benefits[middle[0]][0]
     )
-    draft.find(verdicts.usefulness({threshold: gain for threshold, (_, gain) in benefits.items()}))
+    where = ", in the development data" if context.study.external.file else ""
+    draft.find(verdicts.usefulness({threshold: gain for threshold, (_, gain) in benefits.items()}, where))
     plot = decision_plot(predictions, chosen, optimism)
     draft.chart(
         "decision",

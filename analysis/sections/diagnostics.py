@@ -3,7 +3,6 @@
 import numpy as np
 
 from logitcheck.analysis.formats import capitalised, fixed, listed, p_value
-from logitcheck.analysis.model.matrices import spread
 from logitcheck.analysis.model.predictors import removal
 from logitcheck.analysis.model.variables import spline_bends
 from logitcheck.analysis.results import Axis, Column, Curves, Finding, Remedy, Series
@@ -137,8 +136,7 @@ def _collinearity(context: Context, draft: Draft) -> str:
 def _influence(context: Context, draft: Draft) -> str:
     fit, sample, family = context.fit, context.sample, context.family
     outcome, pattern = sample.outcome, fit.design.pattern
-    by_pattern = family.variance(fit.mean) * spread(fit.design.basis.x, fit.covariance, context.job)
-    leverage = np.minimum(by_pattern[pattern] * outcome.size, 1)
+    leverage = context.inference.leverage
     squares = pearson(family, outcome.events, outcome.size, fit.mean[pattern]) / context.inference.scale
     # A row with a parameter to itself has no residual, and no distance.
     cook = (

@@ -1,9 +1,12 @@
 """What the reader must know about how the model was estimated, whichever sections are chosen."""
 
+import numpy as np
+
 from logitcheck.analysis.formats import fixed, listed, p_value
-from logitcheck.analysis.results import Finding
+from logitcheck.analysis.model.outcome import FEWEST_CLUSTERS
+from logitcheck.analysis.results import Finding, Remedy
 from logitcheck.analysis.sections.context import Context
-from logitcheck.analysis.statistics.dispersion import TOLERATED_RATIO
+from logitcheck.analysis.statistics.dispersion import TOLERATED_RATIO, weighted_excess
 
 FEW_SUBJECTS = 40
 
@@ -23,9 +26,9 @@ def fit_findings(context: Context) -> list[Finding]:
             " away, or merge rare levels."
         )
         findings.append(Finding("separation", "concern", text, advice))
-    if inference.overdispersed and (found := inference.dispersion):
+    if inference.dispersion and (found := inference.dispersion.shown).matters:
         text = (
-            f"The counts are overdispersed: they vary {fixed(found.ratio)} times as much as a Poisson model"
+            f"The counts are overdispersed: they vary {fixed(found.factor)} times as much as a Poisson model"
             f" allows ({p_value(found.p)}; tolerance {TOLERATED_RATIO}, this product’s own). Intervals and"
             " tests allow for it."
         )
@@ -37,11 +40,14 @@ def fit_findings(context: Context) -> list[Finding]:
     if inference.clustered:
         few = outcome.independent < FEW_SUBJECTS
         text = (
-            f"Rows are repeated within {outcome.independent:,} subjects, so intervals and tests are"
-            " cluster-robust and resampling keeps each subject’s rows together."
+            f"Observations are related within {outcome.independent:,} {context.sample.clusters}, so intervals"
+            " and tests are cluster-robust and resampling keeps related ones together."
         )
-        advice = f"With fewer than {FEW_SUBJECTS} subjects such intervals can be too narrow." * few
+        advice = (
+            f"With fewer than {FEW_SUBJECTS}, intervals can be too narrow and tests have little power." * few
+        )
         findings.append(Finding("repeated_subjects", "too_little_data" if few else "note", text, advice))
+    findings += _related_trials(context)
     if context.backward:
         design = context.prepared.design
         gone = [
@@ -62,3 +68,30 @@ def fit_findings(context: Context) -> list[Finding]:
             )
         )
     return findings
+
+
+def _related_trials(context: Context) -> list[Finding]:
+    """Only the user knows whether rows differ through a predictor left out, or because each is a litter."""
+    model, outcome, fit = context.study.model, context.sample.outcome, context.fit
+    if not model.trials or model.weights or context.inference.clustered:
+        return []
+    residual, variance, leverage = (
+        np.bincount(outcome.line, outcome.count * each)
+        for each in (
+            outcome.events - fit.expected,
+            fit.expected * (1 - fit.expected),
+            context.inference.leverage,
+        )
+    )
+    found = weighted_excess(residual**2, variance, np.ones(len(variance)), leverage)
+    if len(variance) < FEWEST_CLUSTERS or not found.matters:
+        return []
+    text = (
+        f"The rows’ events vary {fixed(found.factor, 1)} times as much as independent trials would"
+        f" ({p_value(found.p)}), so intervals and p-values may be too small."
+    )
+    advice = (
+        "If each row is one litter, plot or clinic, treat its trials as related. Otherwise a term is missing."
+    )
+    remedy = Remedy("Treat each row’s trials as related", {"model": {"related_trials": True}})
+    return [Finding("related_trials", "concern", text, advice, remedy)]

@@ -89,10 +89,14 @@ def build(context: Context, draft: Draft) -> None:
         " the number of groups and Osius–Rojek gives false alarms on weak models, so neither decides a"
         " verdict."
     )
+    ways = ["the deviance over covariate patterns"] if replicated else []
+    if grouped.df:
+        ways.append(
+            f"{'a robust score form of ' if clustered else ''}the Hosmer–Lemeshow test with"
+            f" {counted(len(groups.size), 'group')} formed as in {RULE_NAMES[options.rule]}"
+        )
     draft.method(
-        "Fit was examined by the deviance and Pearson statistics over covariate patterns, and by the"
-        f" Hosmer–Lemeshow test with {counted(len(groups.size), 'group')} formed as in"
-        f" {RULE_NAMES[options.rule]}.",
+        f"Fit was examined by {' and by '.join(ways)}." if ways else "No test of fit applied to these data.",
         Reference.KLEINBAUM,
     )
 
@@ -145,7 +149,9 @@ def _further_tests(context: Context, draft: Draft) -> list[list[Any]]:
             ]
     deciding = {name: row[-1] for name, row in rows.items() if name != "osius_rojek"}
     if failed := [
-        f"{_FURTHER[name]}: {p_value(p)}" for name, p in deciding.items() if p < ALPHA / len(deciding)
+        f"{_FURTHER[name]}: {p_value(p)}"
+        for name, p in deciding.items()
+        if p is not None and p < ALPHA / len(deciding)
     ]:
         text = f"Risks do not follow the model’s logistic curve ({'; '.join(failed)})."
         draft.find(Finding("lack_of_fit", "concern", text, RESHAPE))

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from logitcheck.analysis.formats import counted, fixed, listed, percent
+from logitcheck.analysis.formats import counted, fixed, listed
 from logitcheck.analysis.model.design import Design
 from logitcheck.analysis.model.inference import Comparison
 from logitcheck.analysis.model.variables import Term
@@ -37,13 +37,14 @@ def build(context: Context, draft: Draft) -> None:
         p_values = holm(p_values)
     draft.measure(model_chi2=whole.plain.chi2, model_df=whole.plain.df, model_p=whole.test.p)
     draft.lead(_lead(whole, names, p_values))
-    if not whole.test.rejects and context.predictions.fewest >= FEWEST_TO_JUDGE:
+    # A robust test can lack the power to show even a strong model, so then the ranking itself decides.
+    if not whole.plain.rejects and context.predictions.fewest >= FEWEST_TO_JUDGE:
         draft.find(
             Finding(
                 "ranking",
                 "concern",
                 "The model shows no ability to predict: it fits no better than chance would allow"
-                f" ({whole.test}).",
+                f" ({whole.plain}).",
                 NO_ABILITY,
             )
         )
@@ -58,9 +59,8 @@ def build(context: Context, draft: Draft) -> None:
         "term adds information beyond the others. A large p does not show that it has no effect."
     )
     interacting = ", leaving out the interactions that contain them (type II)" * (len(design.terms[-1]) > 1)
-    draft.method(
-        f"Terms were tested by {'penalised ' * inference.fit.firth}likelihood-ratio tests{interacting}."
-    )
+    kind = "robust score" if inference.robust else f"{'penalised ' * inference.fit.firth}likelihood-ratio"
+    draft.method(f"Terms were tested by {kind} tests{interacting}.")
     if context.study.lrt.holm:
         draft.method("Their p-values were adjusted by Holm’s method.", Reference.HOLM)
 
@@ -73,7 +73,13 @@ def _type_two(design: Design, tested: list[Term]) -> Nested:
 
 def _lead(whole: Comparison, names: list[str], p_values: list[float | None]) -> str:
     if not whole.test.rejects:
-        return f"Together the predictors do not clearly improve on a model without any ({whole.test})."
+        cautious = (
+            " This robust test is cautious: see also the intervals of the ratios." if whole.robust else ""
+        )
+        return (
+            "The test does not show that the predictors improve on a model without any"
+            f" ({whole.test}).{cautious}"
+        )
     opening = f"Together the predictors improve on a model without any ({whole.test})."
     clear = sorted((p, name) for name, p in zip(names, p_values, strict=True) if p is not None and p < ALPHA)
     if len(names) == 1:
@@ -162,7 +168,7 @@ def _added_value(context: Context, draft: Draft, block: Comparison, rest: list[T
         draft.measure(added_validation_median=np.median(scored), added_share_improved=np.mean(scored > 0))
         text += (
             f" The validation {MEASURES[measure]} changed by a median of {fixed(np.median(scored), 4)}, and"
-            f" rose in {percent(np.mean(scored > 0), 0)} of {counted(len(scored), 'split')}."
+            f" rose in {(scored > 0).sum():,} of {counted(len(scored), 'split')}."
         )
     draft.find(Finding("added_value", "note", text))
     lines = {"Without the block": without, "With the block": with_block, "Paired change": gain}

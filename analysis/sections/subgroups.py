@@ -35,7 +35,7 @@ def build(context: Context, draft: Draft) -> None:
     )
     draft.measure(groups=len(found), lowest_ratio=min(ratios), highest_ratio=max(ratios))
     verdict = level_verdict("subgroups", name, found)
-    if not context.study.existing and np.allclose(ratios, 1, atol=1e-6):
+    if verdict.verdict != "concern" and not context.study.existing and np.allclose(ratios, 1, atol=1e-6):
         text = f"Since {name} is in the model, these rows cannot show whether it is right at each level."
         verdict = Finding("subgroups", "note", text, "Compare the levels on new data.")
     draft.find(verdict)
@@ -50,14 +50,13 @@ def build(context: Context, draft: Draft) -> None:
 
 
 def level_verdict(kind: str, name: str, found: dict[str, Performance]) -> Finding:
-    each = {title: performance.ratio.against(*verdicts.RATIO_RANGE) for title, performance in found.items()}
+    each = {title: verdicts.calibrated(level.slope, level.ratio) for title, level in found.items()}
     verdict = verdicts.worst(*each.values())
-    levels = listed(title for title in each if each[title] == verdict)
-    low, high = verdicts.RATIO_RANGE
+    levels = listed((title for title in each if each[title] == verdict), joint="or")
     text, advice = {
         "concern": (
             f"The model is miscalibrated where {name} is {levels}",
-            f"Add {name} to the model, or recalibrate for each level.",
+            f"Add {name} or its interactions to the model, or recalibrate for each level.",
         ),
         "too_little_data": (
             f"Miscalibration cannot be ruled out where {name} is {levels}",
@@ -65,6 +64,7 @@ def level_verdict(kind: str, name: str, found: dict[str, Performance]) -> Findin
         ),
         "no_concern": (f"Predictions match what happened at every level of {name}", ""),
     }[verdict]
-    return Finding(
-        kind, verdict, f"{text} (tolerance for observed/expected: {low}–{high}, this product’s own).", advice
-    )
+    if backwards := listed((title for title, level in found.items() if level.slope.high < 0), joint="or"):
+        text += f", and ranks backwards where it is {backwards}"
+        advice = "Check how the outcome and the predictors were recorded there."
+    return Finding(kind, verdict, f"{text}. {verdicts.TOLERANCES}", advice)

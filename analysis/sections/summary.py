@@ -1,5 +1,6 @@
 """Page one: what was predicted, how well, and what to worry about."""
 
+import re
 from typing import Any
 
 from logitcheck.analysis.formats import counted, fixed, listed, percent
@@ -25,6 +26,7 @@ _HEADLINES = [
 ]
 # These matter only beside their own table.
 _DETAILS = {"fewer_hl_groups", "hl_not_available", "dummy_columns"}
+_FAULT = re.compile("The model (shows no ability to predict|ranks backwards)")
 _UNASSESSED: dict[SectionId, str] = {
     "calibration": "calibration",
     "decision": "usefulness for decisions",
@@ -85,8 +87,10 @@ def _headlines(context: Context, metrics: dict[str, dict[str, Any]]) -> dict[str
 def _how_well(context: Context, headlines: dict[str, Interval], findings: list[Finding]) -> str:
     if context.predictions.fewest < FEWEST_TO_JUDGE:
         return "There are too few events or non-events to say how well it predicts."
-    if any(finding.text.startswith("The model shows no ability") for finding in findings):
-        return "The model shows no ability to predict."
+    for kind, subject in {"ranking": "The model", "new_ranking": "On the new data, the model"}.items():
+        for finding in findings:
+            if finding.kind == kind and (fault := _FAULT.match(finding.text)):
+                return f"{subject} {fault[1]}."
     ranking = [(title, found) for title, found in headlines.items() if title.startswith(("AUC", "Gini"))]
     if not ranking:
         return ""

@@ -12,7 +12,12 @@ SUSPICIOUS_AUC = 0.95
 LEAST_SLOPE = 0.9
 SLOPE_RANGE = (0.8, 1.2)
 RATIO_RANGE = (0.8, 1.25)
+_GROSS = 3
 _OWN = "this product’s own"
+TOLERANCES = (
+    f"Tolerances: slope {SLOPE_RANGE[0]}–{SLOPE_RANGE[1]}, observed/expected"
+    f" {RATIO_RANGE[0]}–{RATIO_RANGE[1]} ({_OWN})."
+)
 NO_ABILITY = "Do not use it for prediction. Look for stronger predictors, or collect more data."
 
 
@@ -25,6 +30,11 @@ def ranking(found: Interval, binary: bool, fewest: int, adjective: str, kind: st
             " ranks."
         )
         return Finding(kind, "too_little_data", text, "Collect more data.")
+    if found.high < chance:
+        text = f"The model ranks backwards: {stated}, below the {chance} of chance alone."
+        return Finding(
+            kind, "concern", text, "Do not use it. Check how the event and the predictors are coded."
+        )
     if found.low <= chance:
         text = f"The model shows no ability to predict: {stated}, and chance alone gives {chance}."
         return Finding(kind, "concern", text, NO_ABILITY)
@@ -37,6 +47,9 @@ def ranking(found: Interval, binary: bool, fewest: int, adjective: str, kind: st
 
 
 def overfitting(slope: Interval) -> Finding:
+    if not slope.known:
+        text = "Overfitting cannot be measured, since the calibration slope cannot be estimated."
+        return Finding("overfitting", "too_little_data", text, "Collect more data.")
     verdict = slope.against(low=LEAST_SLOPE)
     opening = {
         "concern": "The model is overfitted",
@@ -59,20 +72,27 @@ def overfitting(slope: Interval) -> Finding:
 
 def calibration(slope: Interval, ratio: Interval, curve_strays: bool, where: str, kind: str) -> Finding:
     """On rows that had no part in the fit."""
-    verdict = worst(
-        slope.against(*SLOPE_RANGE), ratio.against(*RATIO_RANGE), "concern" if curve_strays else "no_concern"
-    )
+    verdict = "concern" if curve_strays else calibrated(slope, ratio)
     opening, advice = {
         "concern": ("Predictions are miscalibrated", "Recalibrate the model before using it there."),
         "too_little_data": ("Miscalibration cannot be ruled out", "More data would settle it."),
         "no_concern": ("Predictions match what happened", ""),
     }[verdict]
+    if verdict == "concern" and (slope.value < 1 / _GROSS or not 1 / _GROSS < ratio.value < _GROSS):
+        advice = (
+            "So large a gap is often a slip. Check the event, the units, and whether the figures given are"
+            " ratios, percentages or rates."
+        )
     text = (
         f"{opening} {where}: slope {slope:2}, observed/expected {ratio:2}"
         + ", and part of the curve is clearly off" * curve_strays
-        + f". Tolerances: {SLOPE_RANGE[0]}–{SLOPE_RANGE[1]} and {RATIO_RANGE[0]}–{RATIO_RANGE[1]} ({_OWN})."
+        + f". {TOLERANCES}"
     )
     return Finding(kind, verdict, text, advice)
+
+
+def calibrated(slope: Interval, ratio: Interval) -> Verdict:
+    return worst(slope.against(*SLOPE_RANGE), ratio.against(*RATIO_RANGE))
 
 
 def strays(predicted: np.ndarray, low: np.ndarray, high: np.ndarray) -> bool:
@@ -98,14 +118,14 @@ def development_size(available: int, needed: int, unit: str) -> Finding:
     return Finding("sample_size", "no_concern", text)
 
 
-def usefulness(gains: dict[float, Interval], kind: str = "usefulness") -> Finding:
+def usefulness(gains: dict[float, Interval], where: str = "") -> Finding:
     """From the gain in net benefit, at each threshold, over the better of treating all and none."""
 
     def at(thresholds: list[float]) -> str:
         shown = (percent(each, 0 if round(100 * each, 6) % 1 == 0 else 1) for each in thresholds)
         return f"At {'thresholds' if len(thresholds) > 1 else 'a threshold'} of {listed(shown, 12)}"
 
-    rivals = "treating everyone and treating no one"
+    kind, rivals = "usefulness", f"treating everyone and treating no one{where}"
     if useless := [threshold for threshold, gain in gains.items() if gain.high <= 1e-12]:
         text = f"{at(useless)} the model does not beat the better of {rivals}."
         return Finding(kind, "concern", text, "Do not base decisions on it at such thresholds.")

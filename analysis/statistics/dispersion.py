@@ -1,9 +1,9 @@
-"""Whether counts vary more than a Poisson model allows."""
+"""Whether counts vary more than a Poisson or binomial model allows."""
 
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import gammaincinv, ndtr
+from scipy.special import chdtrc, gammaincinv, ndtr
 
 from logitcheck.analysis.model.family import Array
 from logitcheck.analysis.statistics.distributions import ALPHA
@@ -12,50 +12,64 @@ TOLERATED_RATIO = 1.1
 
 
 @dataclass(frozen=True)
+class Excess:
+    """How many times more variable the counts are than the model says, and its one-sided p."""
+
+    factor: float
+    p: float
+
+    @property
+    def matters(self) -> bool:
+        return self.p < ALPHA and self.factor > TOLERATED_RATIO
+
+
+@dataclass(frozen=True)
 class Dispersion:
-    ratio: float  # Σ(y − μ)² / Σμ, which tiny exposures cannot upset as they do Pearson's
-    scale: float  # the same, allowing for the parameters fitted
-    z: float  # Cameron and Trivedi's test
-    gross: bool  # three standard deviations above what Poisson counts would give
+    ratio: Excess  # Σ(y − μ)² / Σμ with Cameron and Trivedi's test, which suit many small counts
+    z: float
+    weighted: Excess  # which suits a table of large counts as well
 
     @property
-    def p(self) -> float:
-        return float(ndtr(-self.z))
-
-    @property
-    def excessive(self) -> bool:
-        # On a few rows the test has little power, so a gross excess speaks for itself.
-        return (self.p < ALPHA and self.ratio > TOLERATED_RATIO) or self.gross
+    def shown(self) -> Excess:
+        return self.ratio if self.ratio.matters else self.weighted
 
 
-def dispersion(observed: Array, expected: Array, count: Array, parameters: int) -> Dispersion:
+def dispersion(observed: Array, expected: Array, count: Array, leverage: Array) -> Dispersion:
     squares, rows = (observed - expected) ** 2, count.sum()
-    ratio = float(count @ squares / (count @ expected))
     # The regression of ((y − μ)² − y) / μ on μ, through the origin.
     excess, weight = (squares - observed) / expected, count @ expected**2
     slope = count @ (squares - observed) / weight
     residual = count @ (excess - slope * expected) ** 2 / (rows - 1)
-    z = slope / np.sqrt(max(residual / weight, 1e-300))
-    scale = ratio * rows / (rows - parameters)
-    # Under Poisson, (y − μ)² has mean μ and variance μ + 2μ².
-    gross = (scale - 1) * (count @ expected) > 3 * np.sqrt(count @ expected + 2 * weight)
-    return Dispersion(ratio, scale, float(z), bool(gross and ratio > TOLERATED_RATIO))
+    z = float(slope / np.sqrt(max(residual / weight, 1e-300)))
+    ratio = Excess(float(count @ squares / (count @ expected)), float(ndtr(-z)))
+    return Dispersion(ratio, z, weighted_excess(squares, expected, count, leverage))
 
 
-def smoothed_variance(observed: Array, expected: Array, count: Array, parameters: int) -> Array:
-    """Each count's variance as aμ + bμ², which covers quasi-Poisson and negative binomial counts alike.
+def weighted_excess(squares: Array, variance: Array, count: Array, leverage: Array) -> Excess:
+    """Pearson's χ² / df where counts are large. Tiny expected counts, which upset that, weigh little here.
+
+    A squared residual has mean v(1 − h) and variance about v + 2v², which gives the weights and the df.
+    """
+    weights = count / (0.5 + variance)
+    chi2, df = weights @ squares, max(weights @ (variance * (1 - leverage)), 1e-9)
+    return Excess(float(chi2 / df), float(chdtrc(df, chi2)))
+
+
+def variance_function(observed: Array, expected: Array, count: Array, leverage: Array) -> Array:
+    """The a and b of a variance aμ + bμ², which covers quasi-Poisson and negative binomial counts alike.
 
     Raw squared residuals in its place reject a useless factor anywhere from 2% to 10% of the time.
     """
     from scipy.optimize import nnls  # slow to import, and seldom needed
 
-    squares = (observed - expected) ** 2 * count.sum() / (count.sum() - parameters)
-    powers = np.column_stack([expected, expected**2])
-    variance = expected + 0.3 * expected**2
+    free = np.maximum(1 - leverage, 1e-6)
+    squares, powers = (observed - expected) ** 2 / free, np.column_stack([expected, expected**2])
+    terms = np.array([1, 0.3])
     for _ in range(3):
-        weight = np.sqrt(count / (variance**2 + variance))
-        variance = np.maximum(powers @ nnls(powers * weight[:, None], squares * weight)[0], expected)
-    return variance
+        variance = np.maximum(powers @ terms, expected)
+        weight = np.sqrt(count * free / (variance**2 + variance))
+        terms = nnls(powers * weight[:, None], squares * weight)[0]
+    return terms
 
 
 def ratio_limits(actual: Array, expected: Array, scale: Array | float) -> tuple[Array, Array]:

@@ -21,7 +21,7 @@ class ChiSquare:
 
     @property
     def p(self) -> float | None:
-        if self.df <= 0:
+        if self.df <= 0 or self.residual_df <= 0:
             return None
         if np.isinf(self.residual_df):
             return float(chdtrc(self.df, max(self.chi2, 0)))
@@ -33,7 +33,11 @@ class ChiSquare:
 
     def __str__(self) -> str:
         tail = "" if self.p is None else f", {p_value(self.p)}"
-        return f"χ² = {fixed(self.chi2)} on {self.df:,} df{tail}"
+        if np.isinf(self.residual_df) or not self.df:
+            return f"χ² = {fixed(self.chi2)} on {self.df:,} df{tail}"
+        if self.residual_df <= 0:
+            return f"no test is possible on {self.df:,} df with so few subjects"
+        return f"F = {fixed(self.chi2 / self.df)} on {self.df:,} and {self.residual_df:,} df{tail}"
 
 
 @dataclass(frozen=True)
@@ -82,6 +86,12 @@ def quadratic(score: np.ndarray, variance: np.ndarray, floor: float = 0) -> ChiS
     amounts, directions = np.linalg.eigh(variance)
     real = amounts > max(floor, 1e-12 * amounts.max())
     return ChiSquare(float(((score @ directions[:, real]) ** 2 / amounts[real]).sum()), int(real.sum()))
+
+
+def hotelling(test: ChiSquare, clusters: int) -> ChiSquare:
+    """A score test whose variance came from the same clusters cannot pass their number; as an F it can."""
+    share = test.chi2 / (clusters - 1)
+    return ChiSquare(max(clusters - test.df, 0) * share / max(1 - share, 1e-12), test.df, clusters - test.df)
 
 
 def two_sided(z: float) -> float:

@@ -200,3 +200,30 @@ def test_two_sets_of_predictions_match_procs_paired_test():
     assert ours == pytest.approx(
         [0.819886039886, 0.666381766382, 0.0004843790877, 0.067278607883, 0.239729939126]
     )
+
+
+@pytest.mark.parametrize("term", ["z - 30 / 10", "z/10^2", "x × z - 50", "z + 1²"])
+def test_a_term_whose_order_of_operations_is_in_doubt_needs_brackets(term):
+    with pytest.raises(InputError, match="Brackets are needed"):
+        predicted(simulated(), {"intercept": 0, "coefficients": {term: 0.1}})
+
+
+def test_bracketed_terms_and_a_condition_on_a_count_are_computed_as_written():
+    frame = simulated().assign(births=np.arange(400) % 13)
+    terms = {"x × (z - 50)": 0.01, "z^2/1000": 0.2, "(z/10)^2": -0.02, "births = 0": 0.5}
+    want = 0.01 * frame.x * (frame.z - 50) + 0.2 * frame.z**2 / 1000 - 0.02 * (frame.z / 10) ** 2
+    assert predicted(frame, {"intercept": 0, "coefficients": terms}) == pytest.approx(
+        expit(want + 0.5 * (frame.births == 0))
+    )
+
+
+def test_predicted_rates_are_in_the_outcomes_unit():
+    frame = simulated().assign(rate=lambda rows: 100 * rows["count"] / rows.years, guess=80)
+    keys = COUNTS | {"outcome": "rate", "rate": True, "rate_per": 100}
+    assert predicted(frame, {"predictions": "guess"}, **keys) == pytest.approx(0.8 * frame.years)
+
+
+def test_a_model_file_refuses_the_opposite_event(tmp_path):
+    with pytest.raises(InputError, match="predicts y = 1, and the event chosen here is y = 0") as refusal:
+        predicted(simulated(), {"file": str(saved(tmp_path, simulated()))}, event=0)
+    assert refusal.value.remedy.change == {"model": {"event": "1"}}

@@ -398,3 +398,29 @@ def test_poisson_on_new_data_matches_statsmodels(tmp_path):
         [new["count"].sum() / (rate @ new.years), line.params.eta, line.conf_int()[0].eta]
     )
     assert json.dumps(metrics, allow_nan=False)
+
+
+def test_a_site_or_a_period_that_ranks_backwards_is_a_concern():
+    frame = simulated(3000).assign(ward=np.arange(3000) // 600)
+    frame["x"] *= np.where(frame.ward == 4, -1, 1)
+    options = {"site": "ward", "date": "ward", "earlier_share": 0.8, "repeats": 1}
+    results = results_for(frame, study_of(sections=["cross_validation"], cross_validation=options))
+    [sites], [later] = findings(results, "sites"), findings(results, "later_ranking")
+    assert (sites.verdict, later.verdict) == ("concern", "concern")
+    assert "ranks backwards where it is 4." in sites.text and "ranks backwards" in later.text
+
+
+def test_levels_of_a_predictor_are_not_taken_as_evidence_of_calibration():
+    results = results_for(simulated(), study_of(sections=["subgroups"], subgroups={"column": "site"}))
+    assert [finding.verdict for finding in findings(results, "subgroups")] == ["note"]
+
+
+def test_corrected_intervals_widen_with_overfitting_and_admit_a_useless_model():
+    context = context_for(simulated(), study := study_of(sections=["bootstrap"]))
+    found = section(results_for(simulated(), study), "bootstrap").metrics
+    spread = np.std(np.subtract(*context.bootstrap.measures["auc"]), ddof=1)
+    assert found["auc_corrected_high"] - found["auc_corrected"] == pytest.approx(
+        1.959964 * (2 - found["slope_corrected"]) * spread
+    )
+    noise = simulated().assign(y=lambda rows: rows.y.to_numpy()[::-1])
+    assert section(results_for(noise, study), "bootstrap").metrics["slope_corrected_low"] <= 0

@@ -1,0 +1,70 @@
+"""Data that vary more than the model assumes: rate tables, litters and few clusters."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.api as sm
+import statsmodels.formula.api as smf
+from scipy.stats import f
+from studies import by_name, context_for, findings, results_for, section, simulated, study_of
+
+from logitcheck.analysis.job import Job
+
+QUICK = {"splits": {"repeats": 20}, "bootstrap": {"repeats": 50}}
+RATES = {"family": "poisson", "outcome": "y", "exposure": "years", "predictors": ["region", "band"]}
+
+
+def rate_table(noise):
+    """One region holds nearly all the exposure, so the model fits its cells almost exactly."""
+    random = np.random.default_rng(3)
+    frame = pd.DataFrame({"region": np.repeat(list("ABCDEFGH"), 3), "band": list("xyz") * 8})
+    frame["years"] = np.where(frame.region == "A", 1e6, 1e4)
+    return frame.assign(y=random.poisson(frame.years * 0.015 * np.exp(random.normal(0, noise, 24))))
+
+
+@pytest.mark.parametrize(("noise", "verdict"), [(0, "no_concern"), (0.2, "concern")])
+def test_a_rate_table_is_judged_by_pearsons_dispersion(noise, verdict):
+    frame = rate_table(noise)
+    fit = smf.glm("y ~ region + band", frame, family=sm.families.Poisson(), exposure=frame.years).fit()
+    shown = context_for(frame, study_of(**RATES)).inference.dispersion.shown
+    assert shown.factor == pytest.approx(fit.pearson_chi2 / fit.df_resid, rel=0.01)
+    [finding] = findings(results_for(frame, study_of(**RATES, **QUICK)), "overdispersion")
+    assert finding.verdict == verdict
+
+
+def litters(spread):
+    random = np.random.default_rng(4)
+    risk = 1 / (1 + np.exp(1 + random.normal(0, spread, 60)))
+    return pd.DataFrame({"diet": list("abc") * 20, "n": 40, "y": random.binomial(40, risk), "id": range(60)})
+
+
+def test_rows_of_related_trials_are_noticed_and_can_be_allowed_for():
+    study = study_of(predictors=["diet"], trials="n", **QUICK)
+    assert findings(results_for(litters(0), study), "related_trials") == []
+    [finding] = findings(results_for(litters(1), study), "related_trials")
+    mended = results_for(litters(1), study.changed(finding.remedy.change))
+    by_id = results_for(litters(1), study.changed({"model": {"subject": "id"}}))
+    assert findings(mended, "related_trials") == []
+    for name in ("coefficients", "lrt", "bootstrap"):
+        assert section(mended, name).metrics == section(by_id, name).metrics
+    assert "robust score tests" in mended.appendix.blocks[1].text
+
+
+def test_the_clustered_score_test_is_hotellings_on_the_clusters_scores():
+    frame = simulated(600).assign(id=np.arange(600) % 12)
+    inference = context_for(frame, study_of(predictors=["x", "z"], subject="id")).candidate
+    [found] = inference.compare([(inference.fit.design.terms, [])], Job())
+    centred = frame[["x", "z"]] - frame[["x", "z"]].mean()
+    scores = centred.mul(frame.y - frame.y.mean(), axis=0).groupby(frame.id).sum()
+    t2 = 12 * scores.mean() @ np.linalg.solve(scores.cov(), scores.mean())
+    assert found.test.p == pytest.approx(f.sf(t2 * 10 / 22, 2, 10))
+
+
+@pytest.mark.parametrize("clusters", [10, 12])
+def test_a_strong_model_on_few_clusters_is_not_called_useless(clusters):
+    noise = pd.DataFrame(np.random.default_rng(1).normal(size=(1500, 9))).add_prefix("n")
+    frame = simulated(1500).join(noise).assign(id=np.arange(1500) % clusters)
+    results = results_for(frame, study_of(predictors=["x", *noise], subject="id", **QUICK))
+    assert {finding.verdict for finding in findings(results, "ranking")} == {"no_concern"}
+    # Ten clusters cannot test ten parameters at once.
+    assert (by_name(section(results, "lrt"), "lrt")["Whole model"][-1] is None) == (clusters == 10)
