@@ -77,8 +77,8 @@ def preload() -> None:
     """Imports what a run needs, so that the first one starts at once."""
     for name in SECTIONS:
         _module(name)
-    import_module("statsmodels.stats.multitest")
-    import_module("statsmodels.stats.proportion")
+    for library in ("statsmodels.stats.multitest", "statsmodels.stats.proportion", "sklearn.metrics"):
+        import_module(library)
 
 
 def _refuse_early(context: Context, names: list[SectionId]) -> None:

@@ -85,5 +85,4 @@ def test_the_declared_libraries_are_the_imported_ones(source):
     imported = {normalised(name) for library in libraries for name in providers.get(library, [library])}
     # The full edition of Qt spreads the same package over several distributions.
     imported = {"pyside6-essentials" if name.startswith("pyside6") else name for name in imported}
-    # scikit-learn is part of the stack as the independent check on the program's own AUC.
-    assert imported | {"scikit-learn"} == set(map(normalised, PROJECT["dependencies"]))
+    assert imported == set(map(normalised, PROJECT["dependencies"]))

@@ -76,7 +76,7 @@ def _of_risks(context: Context, draft: Draft, auc: Interval) -> dict[str, Interv
         )
     false_alarms, hits = ranked.roc()
     flagged, overall = np.cumsum(ranked.size[::-1]), ranked.events.sum() / ranked.size.sum()
-    recall = thinned(hits[1:], np.cumsum(ranked.events[::-1]) / flagged)
+    recall = thinned(*ranked.precision_recall())
     gains = thinned(np.append(0, flagged / flagged[-1]), hits)
     draft.chart(
         "discrimination",

@@ -46,6 +46,17 @@ class Ranked:
     def lorenz(self) -> tuple[Array, Array]:
         return _cumulative_share(self.size), _cumulative_share(self.events)
 
+    def precision_recall(self) -> tuple[Array, Array]:
+        """Recall, and the precision that goes with it, from the highest threshold down."""
+        from sklearn.metrics import precision_recall_curve  # slow to import
+
+        counts = np.column_stack([self.others, self.events])
+        block, event = np.nonzero(counts)
+        precision, recall, _ = precision_recall_curve(
+            event, block, sample_weight=counts[block, event], pos_label=1
+        )
+        return recall[-2::-1], precision[-2::-1]
+
     def roc(self) -> tuple[Array, Array]:
         return _cumulative_share(self.others[::-1]), _cumulative_share(self.events[::-1])
 
