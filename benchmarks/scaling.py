@@ -1,6 +1,6 @@
 """How time and memory grow with the rows, and how awkward models fare. Each run has its own process.
 
-Usage: python benchmarks/scaling.py [growth] [sizes] [kinds]
+Usage: python benchmarks/scaling.py [growth] [sizes] [kinds] [reports]
 """
 
 import sys
@@ -8,17 +8,19 @@ import time
 import tracemalloc
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from itertools import pairwise
 from multiprocessing import get_context
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from common import cohort, dataset_of, print_head, print_row, study_for
+from common import cohort, dataset_of, print_head, print_row, seconds, study_for
 
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.model.prepare import prepare
 from logitcheck.analysis.run import run
+from logitcheck.report import pdf
 
 
 def awkward(kind: str, rows: int, predictors: int) -> tuple[pd.DataFrame, dict[str, Any]]:
@@ -98,14 +100,19 @@ def growth() -> None:
 def sizes() -> None:
     print_head("All standard results", "Seconds", "First section", "Peak GB")
     fifty = {"splits": {"repeats": 50}, "bootstrap": {"repeats": 50}}
-    for rows, predictors, options in [(1000, 10, {}), (100_000, 30, {}), (10_000_000, 10, fifty)]:
+    for rows, predictors, options in [
+        (1000, 10, {}),
+        (100_000, 30, {}),
+        (1_000_000, 20, {}),
+        (10_000_000, 10, fifty),
+    ]:
         found = apart(rows, predictors, **options)
         title = f"{rows:,} × {predictors}" + ", 50 repeats" * bool(options)
         print_row(title, f"{found['run']:.2f}", f"{found['first']:.2f}", f"{found['GB']:.2f}")
 
 
 def kinds() -> None:
-    print_head("All standard results, seconds", "700 rows", "30,000 rows", "Slowest section")
+    print_head("All standard results, seconds", "2,000 rows", "30,000 rows", "Slowest section")
     names = [
         "plain",
         "all categorical",
@@ -119,7 +126,7 @@ def kinds() -> None:
         "subject IDs",
     ]
     for kind, predictors in [*((name, 12) for name in names), ("wide", 150)]:
-        small, large = (apart(rows, predictors, kind) for rows in (700, 30_000))
+        small, large = (apart(rows, predictors, kind) for rows in (2000, 30_000))
         slowest = max(list(large)[:-3], key=large.__getitem__)
         print_row(
             f"{kind}, {predictors} predictors",
@@ -129,7 +136,17 @@ def kinds() -> None:
         )
 
 
+def reports() -> None:
+    print_head("The standard PDF, 5 predictors", "Seconds", "MB")
+    for rows in (400, 1_000_000):
+        frame = cohort(rows, 5)
+        study = study_for(frame, splits={"repeats": 20}, bootstrap={"repeats": 20})
+        write = partial(pdf.write, run(study, prepare(study, dataset_of(frame), Job()), Job()))
+        size = len(write())
+        print_row(f"{rows:,} rows", f"{seconds(write, budget=5):.2f}", f"{size / 1e6:.2f}")
+
+
 if __name__ == "__main__":
-    parts: dict[str, Callable[[], None]] = {each.__name__: each for each in (growth, sizes, kinds)}
+    parts: dict[str, Callable[[], None]] = {each.__name__: each for each in (growth, sizes, kinds, reports)}
     for part in sys.argv[1:] or parts:
         parts[part]()
