@@ -1,5 +1,7 @@
 """One case in, and its prediction out as it is typed."""
 
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from logitcheck.analysis.errors import InputError
@@ -30,6 +32,10 @@ class Calculator(QWidget):
         advice = Label("Enter one case. The values to begin with are typical of the model’s data.", "muted")
         self.setLayout(stack(advice, case, answer, gap=12))
         self._predict()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        for first in list(self._boxes.values())[:1]:
+            first.setFocus(Qt.FocusReason.TabFocusReason)  # which selects its text, ready to be typed over
 
     def _box(self, name: str, value: float | str) -> Combo | QLineEdit:
         variable = self._saved.formula.variables[name]

@@ -1,10 +1,18 @@
 """The coefficients of a published model, typed or pasted into a table."""
 
 from types import MappingProxyType
+from typing import Any
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QHeaderView, QTableWidget, QTableWidgetItem, QWidget
+from PySide6.QtGui import QKeyEvent, QKeySequence, QPalette
+from PySide6.QtWidgets import (
+    QApplication,
+    QHeaderView,
+    QStyledItemDelegate,
+    QTableWidget,
+    QTableWidgetItem,
+    QWidget,
+)
 
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.formats import label
@@ -14,14 +22,23 @@ from logitcheck.gui.controls import Option, not_a_number, number
 from logitcheck.gui.document import Document
 from logitcheck.gui.editor import Patch
 from logitcheck.gui.form import Form
+from logitcheck.gui.tables import Index
 from logitcheck.gui.widgets import Label, button, line, named, stack
 
 _VISIBLE_ROWS = 10
 _OPTIONS = [
     Option("existing.intercept", "Intercept", "The constant, always on the log scale.", hint="Such as -5.2"),
-    Option("existing.ratios", "The terms have odds or rate ratios (the intercept stays a logarithm)"),
+    Option("existing.ratios", "The table holds odds or rate ratios (the intercept stays a logarithm)"),
 ]
 _SPELLING = "Write terms as: age, sex = Male, ln(crp), age^2 or age × sex = Male. Empty a term to remove it."
+
+
+class _Invitation(QStyledItemDelegate):
+    def initStyleOption(self, option: Any, index: Index) -> None:
+        super().initStyleOption(option, index)
+        if not (index.column() or index.data()):
+            option.text = "Click to add a term"
+            option.palette.setBrush(QPalette.ColorRole.Text, option.palette.placeholderText())
 
 
 class Coefficients(QWidget):
@@ -31,6 +48,7 @@ class Coefficients(QWidget):
         super().__init__()
         self._document = document
         self._table = table = named(QTableWidget(0, 2), "Coefficients")
+        table.setItemDelegate(_Invitation(table))
         table.setTabKeyNavigation(False)
         table.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)
         table.verticalHeader().hide()
@@ -42,7 +60,7 @@ class Coefficients(QWidget):
         advice = Label("Copy the terms and their numbers from the paper, or type them below.", "muted")
         head = line(advice, button("Paste the coefficients", self._paste))
         self.setLayout(
-            stack(head, self._complaint, table, Label(_SPELLING, "muted"), Form(document, _OPTIONS))
+            stack(head, Form(document, _OPTIONS), self._complaint, table, Label(_SPELLING, "muted"))
         )
         document.changed.connect(self._redraw)
         self._redraw()

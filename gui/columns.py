@@ -1,6 +1,7 @@
 """What the panels need to know about a column, cheaply enough to ask on every change."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -74,17 +75,24 @@ class Columns:
 
 
 def _counts(dataset: Dataset, study: Study, name: str) -> dict[str, int]:
+    rows = None
     try:
-        if study.recoding(name).cut is None and _has_many_values(dataset.column(name)):
-            return {}
+        if study.recoding(name).cut is None:
+            # Recoding each distinct value once is quick enough for the window's thread on a million rows.
+            if (rows := _tally(dataset.column(name))) is None:
+                return {}
+            dataset = replace(dataset, frame=rows.index.to_frame(index=False))
         column = as_category(recoded(dataset, study, name))
     except InputError:  # the checks before fitting say why
         return {}
     codes, levels = column.cat.codes.to_numpy(), column.cat.categories
-    return dict(zip(levels, np.bincount(codes[codes >= 0], minlength=len(levels)).tolist(), strict=True))
+    counts = np.bincount(codes.astype(int) + 1, rows, len(levels) + 1)[1:]
+    return dict(zip(levels, counts.astype(int).tolist(), strict=True))
 
 
-def _has_many_values(column: pd.Series) -> bool:
-    if type_of(column) == "category":
-        return len(column.cat.categories) > MOST_LEVELS
-    return column.head(5000).nunique() > MOST_LEVELS or column.nunique() > MOST_LEVELS
+def _tally(column: pd.Series) -> pd.Series | None:
+    """The rows at each value, unless the values are too many."""
+    if column.head(5000).nunique() > MOST_LEVELS:
+        return None
+    rows = column.value_counts(sort=False)
+    return rows if len(rows) <= MOST_LEVELS else None

@@ -53,6 +53,8 @@ def with_role(model: Model, role: str, name: str | None) -> Patch:
     patch[role] = name
     if "outcome" in patch or (role == "trials" and name):
         patch["event"] = None
+    if "trials" in patch and not patch["trials"]:
+        patch["related_trials"] = None
     if "exposure" in patch and not patch["exposure"]:
         patch |= {"rate": None, "rate_per": None}
     return {"model": patch}
@@ -60,7 +62,8 @@ def with_role(model: Model, role: str, name: str | None) -> Patch:
 
 def with_family(family: str) -> Patch:
     """Each family drops the choices that only the other has."""
-    others = ("event", "trials", "estimator") if family == "poisson" else ("exposure", "rate", "rate_per")
+    logistic = ("event", "trials", "related_trials", "estimator")
+    others = logistic if family == "poisson" else ("exposure", "rate", "rate_per")
     return {"model": {"family": family, **dict.fromkeys(others)}}
 
 

@@ -52,7 +52,7 @@ class ExistingPanel(QWidget):
         model = card(
             "The model to validate", sources, *self._pages.values(), Form(document, [_PERCENT]), rival
         )
-        self.setLayout(stack(model, MatchingPanel(document, "existing", _survey), gap=12))
+        self.setLayout(stack(model))
         for key, radio in self._radios.items():
             radio.clicked.connect(partial(self._turn_to, key))
         document.changed.connect(self._redraw)
@@ -71,6 +71,10 @@ class ExistingPanel(QWidget):
             self._aside[self._source] = {key: held.get(key) for key in _OF_A_SOURCE}
             self._source = source
             self._document.change({"existing": self._aside.get(source, dict.fromkeys(_OF_A_SOURCE))})
+
+
+def existing_matching(document: Document) -> QWidget:
+    return MatchingPanel(document, "existing", _survey)
 
 
 def _survey(study: Study, dataset: Dataset) -> dict[str, needs.Supply]:

@@ -5,7 +5,10 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from logitcheck.analysis.data.dataset import Dataset
 from logitcheck.analysis.formats import label, number
+from logitcheck.analysis.model.recode import as_number
+from logitcheck.gui.tasks import Task
 from logitcheck.gui.widgets import named
 
 _BINS = 24
@@ -15,19 +18,38 @@ def _short(value: float) -> str:
     return label(value) if value.is_integer() and abs(value) < 1e7 else number(value)
 
 
+def finite_values(dataset: Dataset, name: str) -> np.ndarray:
+    values = as_number(dataset, name).to_numpy()
+    return values[np.isfinite(values)]
+
+
+def _binned(values: np.ndarray) -> tuple[list[int], list[str]]:
+    """The count in each bar, and the two ends."""
+    if not len(values):
+        return [], []
+    low, high = float(values.min()), float(values.max())
+    whole = high - low < _BINS and bool((values == values.round()).all())
+    bins = int(high - low) + 1 if whole else _BINS
+    places = ((values - low) / ((high - low) or 1) * bins).astype(int).clip(0, bins - 1)
+    return np.bincount(places, minlength=bins).tolist(), [_short(low), _short(high)]
+
+
 class Histogram(QWidget):
-    def __init__(self, values: np.ndarray) -> None:
-        """At least one value, and none missing."""
+    """Keeps its room while the pool counts."""
+
+    def __init__(self, dataset: Dataset, name: str) -> None:
         super().__init__()
-        low, high = float(values.min()), float(values.max())
-        whole = high - low < _BINS and bool((values == values.round()).all())
-        bins = int(high - low) + 1 if whole else _BINS
-        places = ((values - low) / ((high - low) or 1) * bins).astype(int).clip(0, bins - 1)
-        self._counts = np.bincount(places, minlength=bins).tolist()
-        self._ends = _short(low), _short(high)
-        named(self, f"Histogram from {self._ends[0]} to {self._ends[1]}").setFixedHeight(84)
+        self._counts: list[int] = []
+        self.setFixedHeight(84)
+        Task(self).start(lambda job, post: _binned(finite_values(dataset, name)), self._show, bool)
+
+    def _show(self, binned: tuple[list[int], list[str]]) -> None:
+        self._counts, self._ends = binned
+        named(self, f"Histogram from {' to '.join(self._ends)}").update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        if not self._counts:
+            return
         floor = self.height() - self.fontMetrics().height() - 2
         width, tallest = self.width() / len(self._counts), max(self._counts)
         with QPainter(self) as painter:

@@ -4,7 +4,6 @@ import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from logitcheck.analysis.formats import counted
-from logitcheck.analysis.model.recode import as_number
 from logitcheck.analysis.study import Study
 from logitcheck.gui import edits
 from logitcheck.gui.columns import Columns, treatment
@@ -12,7 +11,7 @@ from logitcheck.gui.controls import Choices, Option, Tick, declared
 from logitcheck.gui.document import Document
 from logitcheck.gui.editor import Patch
 from logitcheck.gui.form import Form
-from logitcheck.gui.histogram import Histogram
+from logitcheck.gui.histogram import Histogram, finite_values
 from logitcheck.gui.levels import Levels
 from logitcheck.gui.options import missing_codes
 from logitcheck.gui.widgets import Holder, Label, button, card, row, stack
@@ -49,15 +48,9 @@ class Inspector(QWidget):
         self._shown = id(dataset), numeric
         missing = int(dataset.frame[name].isna().sum())
         self._missing.say(f"{counted(len(dataset.frame) - missing, 'value')}, {missing:,} missing")
-        values = self._numbers() if numeric else np.empty(0)
-        self._histogram.hold(Histogram(values) if len(values) else None)
-
-    def _numbers(self) -> np.ndarray:
-        dataset, name = self._document.table, self._name
-        if self._columns.kind_as_read(name) != "number" and name not in dataset.codes:
-            return np.empty(0)
-        values = as_number(dataset, name).to_numpy()
-        return values[np.isfinite(values)]
+        has_numbers = self._columns.kind_as_read(name) == "number" or name in dataset.codes
+        drawn = numeric and has_numbers and missing < len(dataset.frame)
+        self._histogram.hold(Histogram(dataset, name) if drawn else None)
 
     def _restoring(self, study: Study) -> Patch:
         patch = edits.with_treatment(study, self._name, "as_read")
@@ -82,7 +75,7 @@ class Inspector(QWidget):
     def _treat(self, study: Study, how: str) -> Patch:
         patch = edits.with_treatment(study, self._name, how)
         if how == "cut":
-            values = self._numbers()
+            values = finite_values(self._document.table, self._name)
             # The median, unless it is the lowest value and would leave one group empty.
             higher = values[values > values.min(initial=np.inf)]
             cut = max(np.median(values), higher.min()) if len(higher) else 0

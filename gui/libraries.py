@@ -8,16 +8,11 @@ from importlib import import_module
 
 from logitcheck.gui.tasks import importing
 
-FOR_DATA = [
-    "analysis.data.load",
-    "analysis.model.prepare",
-    "gui.data_page",
-    "gui.data_choices",
-    "gui.variables_page",
-]
+_PAGES = ["gui.data_page", "gui.data_choices", "gui.variables_page"]
+_VIEWS = ["gui.canvas", "gui.new_data", "gui.calculator", "gui.scoring"]
+FOR_DATA = ["analysis.data.load", "analysis.model.prepare", *_PAGES]
 FOR_PROJECTS = ["analysis.project_file"]
-FOR_RESULTS = [*FOR_DATA, *FOR_PROJECTS, "analysis.run", "analysis.comparison", "gui.canvas"]
-FOR_RESULTS += ["gui.new_data", "gui.calculator", "gui.scoring"]
+FOR_RESULTS = [*FOR_DATA, *FOR_PROJECTS, "analysis.run", "analysis.comparison", *_VIEWS]
 _loaded: set[str] = set()
 
 

@@ -47,14 +47,14 @@ class MatchingPanel(Holder):
 
     def _show(self, found: dict[str, Supply]) -> None:
         faulty = [name for name, supply in found.items() if supply.fault]
-        unseen = [name for name, supply in found.items() if supply.unseen]
+        unseen = [name for name, supply in found.items() if supply.unseen and not supply.fault]
         if found.keys() != self._pairs.keys():
             self._pairs = {
                 name: _Pair(name, self._match) for name in dict.fromkeys([*faulty, *unseen, *found])
             }
             self._trouble, self._fine = Label(role="concern_word"), Label(role="no_concern_word")
-            advice = Label("The model’s columns are on the left, and this file’s on the right.", "muted")
-            pairs = stack(*self._pairs.values(), gap=4)
+            advice = _beside(Label("In the model", "muted"), Label("In the file", "muted"))
+            pairs = stack(*self._pairs.values(), gap=12)
             self.hold(card("Match the columns", self._trouble, self._fine, advice, pairs) if found else None)
         if found:
             troubles = {"Not matched yet": faulty, "Values that the model does not know, in": unseen}
@@ -69,9 +69,9 @@ class MatchingPanel(Holder):
         self._document.change({self._key: {"match": patch}})
 
 
-def _beside(words: str, combo: Combo) -> QBoxLayout:
-    combo.setFixedWidth(210)
-    return line(Label(words), combo)
+def _beside(ours: Label, theirs: QWidget) -> QBoxLayout:
+    theirs.setFixedWidth(170)
+    return line(ours, theirs)
 
 
 class _Pair(QWidget):
@@ -85,7 +85,7 @@ class _Pair(QWidget):
         self._fault = Label(role="concern_word")
         self._combos: dict[str, Combo] = {}
         self._levels = Holder()
-        self.setLayout(stack(_beside(name, self._column), self._fault, self._levels, gap=2))
+        self.setLayout(stack(_beside(Label(name), self._column), self._fault, self._levels, gap=2))
 
     def present(self, supply: Supply, columns: dict[str, str]) -> None:
         need = supply.need
@@ -94,15 +94,15 @@ class _Pair(QWidget):
         if supply.levels.keys() != self._combos.keys():
             self._list_levels(supply)
         choices = {level: level for level in need.levels}
-        choices[""] = "The reference level" if need.spare_level else "Unknown: leave its rows out"
+        choices[""] = "The reference level" if need.spare_level else "Unknown: left out"
         for level, combo in self._combos.items():
             combo.offer(choices, supply.levels[level] or "")
 
     def _list_levels(self, supply: Supply) -> None:
-        self._combos = {level: Combo(f"{self._name}: {level} stands for") for level in supply.levels}
+        self._combos = {level: Combo(f"{self._name}: {level} means") for level in supply.levels}
         for level, combo in self._combos.items():
             combo.picked.connect(partial(self._match_level, level))
-        lines = panel(*(_beside(f"“{it}” stands for", combo) for it, combo in self._combos.items()), gap=4)
+        lines = panel(*(_beside(Label(f"“{it}” means"), combo) for it, combo in self._combos.items()), gap=4)
         lines.setContentsMargins(22, 0, 0, 8)
         fold = Fold(f"Its {counted(len(self._combos), 'value')}", lines, name=f"Values of {self._name}")
         if supply.unseen:

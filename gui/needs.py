@@ -89,7 +89,7 @@ def supplies(needs: Needs, dataset: Dataset, match: Matching) -> dict[str, Suppl
 def _supply(name: str, need: Need, dataset: Dataset, match: Matching) -> Supply:
     column = proposed_column(dataset, match, name)
     if column is None:
-        return Supply(need, None, fault="" if need.optional else "Choose the column that holds this.")
+        return Supply(need, None, fault="" if need.optional else f"Choose the column that holds {name}.")
     try:
         values = as_number(dataset, column) if need.numeric else dataset.column(column)
         if not need.levels:
@@ -102,4 +102,6 @@ def _supply(name: str, need: Need, dataset: Dataset, match: Matching) -> Supply:
     except InputError as error:
         return Supply(need, column, fault=str(error))
     levels = proposed_levels(theirs, need.levels, need.recoding, match.levels.get(name, {}))
-    return Supply(need, column, levels, "" if any(levels.values()) else "Say what its values stand for.")
+    return Supply(
+        need, column, levels, "" if any(levels.values()) else f"Say what the values of {column} stand for."
+    )

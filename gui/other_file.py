@@ -46,6 +46,7 @@ class OtherFileDialog(QDialog):
         self._layout.setStretch(2, 1)
         self.setLayout(self._layout)
         self.resize(1120, 640)
+        self.setFocus()
         file.loaded.connect(self._show_data)
         file.loading.changed.connect(self.changed)
         self._matching.changed.connect(self.changed)

@@ -96,6 +96,12 @@ def outcome_card(document: Document, columns: Columns) -> QWidget:
     ]
     grouped = [
         role("trials", "Out of (trials)", "The outcome counts events among this many cases.", "logistic"),
+        Option(
+            "model.related_trials",
+            "Each row’s trials belong together",
+            "Such as the pups of one litter, which are more alike than others.",
+            when=lambda study: study.model.trials,
+        ),
         role("weights", "Frequency", "The number of identical cases that each row stands for."),
         role(
             "subject", "Subject ID", "Where one person has several rows, the column that ties them together."

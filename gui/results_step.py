@@ -12,6 +12,7 @@ from logitcheck.analysis.results import Block, Finding, Remedy, Section, Table
 from logitcheck.gui.blocks import block_view
 from logitcheck.gui.commands import Commands
 from logitcheck.gui.controls import declared
+from logitcheck.gui.document import Document
 from logitcheck.gui.findings import callout, finding_view, refusal_view
 from logitcheck.gui.runner import Runner
 from logitcheck.gui.steps import empty_page
@@ -20,6 +21,7 @@ from logitcheck.gui.widgets import (
     Holder,
     Item,
     Label,
+    OptionalButton,
     action_button,
     button,
     centred,
@@ -43,9 +45,12 @@ def report_buttons(commands: Commands) -> list[Item]:
 
 
 class ResultsStep(QWidget):
-    def __init__(self, runner: Runner, commands: Commands, show_checks: Callable[[], None]) -> None:
+    def __init__(
+        self, document: Document, runner: Runner, commands: Commands, show_checks: Callable[[], None]
+    ) -> None:
         super().__init__()
         self._runner, self._commands, self._show_checks = runner, commands, show_checks
+        self._document = document
         self._sections: list[Section] = []
         self._picked: str | None = None  # the section that the user chose during this run
         self._shown: Section | None = None
@@ -63,8 +68,7 @@ class ResultsStep(QWidget):
         side = panel(self._contents, self._run_name, keeping)
         side.setFixedWidth(max(240, keeping.minimumSize().width()))
         uses = [commands.new_data, commands.calculate, commands.score, commands.save_model]
-        self._uses = {action: action_button(action.text().replace("&", ""), action) for action in uses}
-        self._body = panel(row(side, stack(row(*self._uses.values(), None), self._page), gap=14))
+        self._body = panel(row(side, stack(row(*map(OptionalButton, uses), None), self._page), gap=14))
         self._problem = Holder()
         again = line(Label(_STALE), action_button("Run again", commands.run))
         self._stale = callout("too_little_data", "Out of date", again)
@@ -106,8 +110,6 @@ class ResultsStep(QWidget):
             self._contents.setCurrentRow(index)
         self._open(sections[index] if sections else None)
         self._problem.hold(self._refusal(problem) if problem else None)
-        for action, each in self._uses.items():
-            each.setVisible(action.isVisible())
         self._stale.setVisible(runner.stale)
         name = runner.latest.name if runner.latest and not runner.task.busy else ""
         self._run_name.say(name and f"Kept as “{name}”")
@@ -119,7 +121,7 @@ class ResultsStep(QWidget):
                 each.setEnabled(not runner.stale)
 
     def _refusal(self, problem: InputError) -> QWidget:
-        has_file = self._runner.project.work.study.external.file and self._commands.new_data.isVisible()
+        has_file = self._document.study.external.file and self._commands.new_data.isVisible()
         more = (
             [row(action_button("Look at the new data…", self._commands.new_data), None)] if has_file else []
         )
@@ -127,7 +129,7 @@ class ResultsStep(QWidget):
 
     def _adopt(self, threshold: float) -> None:
         """Beside the user's own thresholds, of which the oldest gives way when they are too many."""
-        own, section = self._runner.project.work.study.decision.thresholds, self._picked
+        own, section = self._document.study.decision.thresholds, self._picked
         thresholds = list(dict.fromkeys([*own, threshold]))[
             -declared(("decision", "thresholds"))[0].max_length :
         ]

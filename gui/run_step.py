@@ -29,26 +29,26 @@ from logitcheck.gui.widgets import (
 )
 
 
-def run_step(editor: Document, commands: Commands) -> QWidget:
+def run_step(document: Document, commands: Commands) -> QWidget:
     sections = card(
         "What to include",
         Label("The standard choices suit most studies. Press Run when you are ready.", "muted"),
-        *(_Section(editor, section) for section in SECTIONS),
+        *(_Section(document, section) for section in SECTIONS),
         None,
     )
     report = card(
         "Report details",
         Label("All optional. You can change them later without running again.", "muted"),
-        Form(editor, REPORT_OPTIONS, 90),
+        Form(document, REPORT_OPTIONS, 90),
     )
-    draws = card("Random draws", Label(SEED.help, "muted"), Form(editor, [SEED], 90))
-    new_data = _NewData(editor, commands)
+    draws = card("Random draws", Label(SEED.help, "muted"), Form(document, [SEED], 90))
+    new_data = _NewData(document, commands)
 
     def follow_task() -> None:
         for each in (new_data, draws):
-            reveal(each, not editor.study.existing)
+            reveal(each, not document.study.existing)
 
-    editor.changed.connect(follow_task)
+    document.changed.connect(follow_task)
     follow_task()
     columns = row(sections, stack(new_data, report, draws, None, gap=14), gap=14)
     columns.setStretch(0, 3)

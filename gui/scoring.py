@@ -11,12 +11,12 @@ from logitcheck.analysis.frozen.saved import SavedModel
 from logitcheck.analysis.frozen.scoring import Scores, score_file
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.study import Study
-from logitcheck.gui import dialogs, needs
+from logitcheck.gui import dialogs, libraries, needs
 from logitcheck.gui.findings import callout
 from logitcheck.gui.footer import Progress, opener
 from logitcheck.gui.inputs import protect_inputs
 from logitcheck.gui.other_file import OtherFileDialog
-from logitcheck.gui.tasks import Post, Task, importing
+from logitcheck.gui.tasks import Post, Task
 from logitcheck.gui.widgets import Holder, Label, button, line, row
 from logitcheck.report.export import check_destination, save_scores
 
@@ -57,8 +57,7 @@ class ScoringDialog(OtherFileDialog):
         def work(job: Job, post: Post) -> Scores:
             protect_inputs(path, study, self._study)
             check_destination(path, [suffix])
-            with importing:
-                import logitcheck.report.rows  # noqa: F401
+            libraries.need(["report.rows"])
             scores = score_file(
                 self._saved, self.usable(study, dataset), study.external.match, job.part(0, 0.1)
             )

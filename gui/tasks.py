@@ -57,6 +57,7 @@ class Task(QObject):
         super().__init__(parent)
         self.doing = doing
         self._attempt: _Attempt | None = None
+        self._pending: Callable[[], None] | None = None
         self._timer = QTimer(self, interval=15)
         self._timer.timeout.connect(self._collect)
 
@@ -99,7 +100,9 @@ class Task(QObject):
             except BaseException as error:  # readers written in Rust panic outside Exception
                 post(partial(self._finish, broke, error))
 
-        pool().start(perform)
+        # Once the window has redrawn: it would share the interpreter with the work, and take twice as long.
+        self._pending = perform
+        QTimer.singleShot(0, self, self._launch)
         self._timer.start()
         self.changed.emit()
 
@@ -109,9 +112,15 @@ class Task(QObject):
             self.cancelled.emit()
             self.changed.emit()
 
+    def _launch(self) -> None:
+        if perform := self._pending:
+            self._pending = None
+            pool().start(perform)
+
     def _abandon(self) -> None:
         if self._attempt:
             self._attempt.job.cancel()
+        self._launch()  # even cancelled work may have something to clear up
         self._attempt = None
         self._timer.stop()
 

@@ -137,6 +137,8 @@ def _style_sheet(t: Theme, points: float) -> str:
         border: 1px solid {t.faint}; width: 12px; height: 12px; }}
     QRadioButton::indicator:unchecked {{ background: {t.paper}; border: 1px solid {t.faint}; width: 12px;
         height: 12px; border-radius: 7px; }}
+    QRadioButton::indicator:checked {{ background: {t.paper}; border: 4px solid {t.accent}; width: 6px;
+        height: 6px; border-radius: 7px; }}
     QComboBox, QLineEdit, QSpinBox {{ min-height: 26px; }}
     QLineEdit, QPlainTextEdit {{ background: {t.paper}; border: 1px solid {t.faint}; border-radius: 3px;
         padding: 0 3px; }}
@@ -186,6 +188,10 @@ def _style_sheet(t: Theme, points: float) -> str:
     QScrollBar::handle:horizontal {{ min-width: 36px; }}
     QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
     QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
+    QSlider {{ min-height: 22px; }}
+    QSlider::groove {{ background: {t.faint}; height: 4px; border-radius: 2px; }}
+    QSlider::handle {{ background: {t.accent}; width: 16px; margin: -6px 0; border-radius: 8px; }}
+    QSlider::handle:focus {{ background: {t.ink}; }}
     QProgressBar {{ background: {t.line}; border: none; border-radius: 4px; max-height: 8px; }}
     QProgressBar::chunk {{ background: {t.accent}; border-radius: 4px; }}
     """

@@ -8,7 +8,7 @@ from logitcheck.gui.checks import Checks
 from logitcheck.gui.column_list import ColumnList
 from logitcheck.gui.columns import Columns
 from logitcheck.gui.document import Document
-from logitcheck.gui.existing import ExistingPanel
+from logitcheck.gui.existing import ExistingPanel, existing_matching
 from logitcheck.gui.findings import Findings
 from logitcheck.gui.inspector import Inspector
 from logitcheck.gui.outcome import outcome_card
@@ -50,13 +50,15 @@ class VariablesPage(QWidget):
         self._inspector = Holder()
         advice = "Click a column to see its values, treat it as categories, or give it a name and a unit."
         self._inspector.hold(card("Column details", Label(advice, "muted")))
-        right = scrolled("Column details", panel(self._inspector, None), 370)
+        matching = [] if fitting else [existing_matching(document)]
+        right = scrolled("Column details", panel(*matching, self._inspector, None, gap=12), 370)
         self.setLayout(row(left, middle, right, gap=14, margin=14))
 
         self._search.textChanged.connect(self._filter)
         self._search.returnPressed.connect(self._select_found)
         self._list.selection_changed.connect(self._enable)
         self._list.focused.connect(self._inspect)
+        self._list.focused.connect(lambda: right.verticalScrollBar().setValue(self._inspector.y()))
         document.changed.connect(self._redraw)
         checks.changed.connect(self._show_checks)
         checks.sought.connect(self._scroll_to_checks, Qt.ConnectionType.QueuedConnection)  # once laid out

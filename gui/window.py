@@ -25,7 +25,7 @@ from logitcheck.gui.runner import Runner
 from logitcheck.gui.steps import Step, Steps
 from logitcheck.gui.tasks import cancel_all
 from logitcheck.gui.variables_step import VariablesStep
-from logitcheck.gui.widgets import Item, action_button, button, panel, stack
+from logitcheck.gui.widgets import Item, OptionalButton, action_button, button, panel, stack
 
 _further: set["Window"] = set()  # a window has no parent to keep it alive
 
@@ -113,7 +113,7 @@ class Window(QMainWindow):
             return [action_button("Next: choose variables", onward, "primary")]
 
         def after_variables() -> list[Item]:
-            return [button("Options…", partial(steps.go, "Run")), *run()]
+            return [OptionalButton(commands.new_data), button("Options…", partial(steps.go, "Run")), *run()]
 
         def run() -> list[Item]:
             return [action_button("Run", commands.run, "primary")]
@@ -121,7 +121,7 @@ class Window(QMainWindow):
         self._onward = onward = commands.action("Next", partial(steps.go, "Variables"))
         onward.setEnabled(False)
         variables = partial(VariablesStep, document, self.checks, commands)
-        results = partial(ResultsStep, self.runner, commands, self._show_checks)
+        results = partial(ResultsStep, document, self.runner, commands, self._show_checks)
         steps.add(Step("Data", partial(DataStep, document, commands), after_data, "window.md#1-data"))
         steps.add(Step("Variables", variables, after_variables, "window.md#2-variables"))
         steps.add(Step("Run", partial(run_step, document, commands), run, "window.md#3-run"))

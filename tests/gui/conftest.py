@@ -8,7 +8,16 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit, QMenu, QMessageBox, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QLabel,
+    QLineEdit,
+    QMenu,
+    QMessageBox,
+    QToolButton,
+    QWidget,
+)
 
 from logitcheck.gui import dialogs, theme
 from logitcheck.gui.tasks import Task, pool
@@ -129,6 +138,11 @@ class User:
             cell = self._point(view, column)
             self.qtbot.mouseClick(view.viewport(), LEFT, pos=QPoint(cell.left() + 12, cell.center().y()))
         self.settle()
+
+    def unfold(self):
+        for each in self.window.findChildren(QToolButton):
+            if each.property("role") == "fold":
+                each.setChecked(True)
 
     def paste(self, text, button):
         QApplication.clipboard().setText(text)

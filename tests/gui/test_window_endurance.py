@@ -9,7 +9,6 @@ from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QListWidget, QTreeView, QWidget
 
 from logitcheck.analysis import run as running
-from logitcheck.analysis.sections import context
 from logitcheck.gui import dialogs
 from logitcheck.gui.tasks import pool
 
@@ -19,11 +18,12 @@ def test_a_new_option_reruns_only_the_section_that_it_belongs_to(user, cohort, m
     user.run("goodness_of_fit", "splits")
     drafted, draft = [], running._draft
     monkeypatch.setattr(running, "_draft", lambda shared, name: drafted.append(name) or draft(shared, name))
-    monkeypatch.delattr(context, "fit_design")
+    prepared = user.window.checks.prepared
     user.go("Run")
     user.click("Options of Goodness of fit")
     user.type("Risk groups", "6")
     user.click("Run")
+    assert user.window.checks.prepared is prepared
     assert drafted == ["goodness_of_fit"] and user.metrics("goodness_of_fit")["hosmer_lemeshow_df"] == 4
 
 

@@ -172,9 +172,7 @@ def controls_in(window):
 def check_keyboard(user, window):
     window.activateWindow()
     user.qtbot.waitUntil(lambda: QApplication.activeWindow() is window)
-    for each in controls_in(window):
-        if each.property("role") == "fold":
-            each.setChecked(True)
+    user.unfold()
     controls, reached = controls_in(window), set()
     for _ in range(len(controls) + 12):
         user.qtbot.keyClick(QApplication.focusWidget() or window, Key.Key_Tab)

@@ -4,7 +4,7 @@ from functools import reduce
 
 import pandas as pd
 from msgspec import inspect
-from PySide6.QtWidgets import QPlainTextEdit, QToolButton
+from PySide6.QtWidgets import QPlainTextEdit
 
 from logitcheck.analysis.study import Study
 
@@ -32,16 +32,10 @@ def default(study, key):
     return [getattr(type(owner)(), key[-1]) for owner in values(study, key[:-1]) if owner is not None]
 
 
-def unfold(user):
-    for each in user.window.findChildren(QToolButton):
-        if each.property("role") == "fold":
-            each.setChecked(True)
-
-
 def work(user, *steps):
     """Each is a button or tick, or a box with what to choose or type in it."""
     for step in steps:
-        unfold(user)
+        user.unfold()
         if isinstance(step, str):
             user.click(step)
         else:
@@ -87,6 +81,7 @@ def test_every_key_is_set_by_a_control(user, cohort):
 
     user.go("Variables")
     work(user, ("Outcome", "visits"), ("Out of (trials)", "years"), ("Frequency", "region"))
+    work(user, "Each row’s trials belong together")
     work(user, ("It records", "A count or rate (Poisson)"), ("Exposure", "years"), ("Subject ID", "id"))
     work(user, "The outcome is already a rate, not a count", ("The rate is per", "100"))
     work(user, ("It records", "Yes or no (logistic)"), ("Outcome", "status"), ("The event is", "Dead"))
@@ -119,13 +114,13 @@ def test_every_key_is_set_by_a_control(user, cohort):
     work(user, ("Sheet or table", "B"))
     user.give(first, "Choose another file…")
     choose_rows_and_links(user, second, book)
-    work(user, ("status: Dead stands for", "Alive"), ("Column for age", "years"), "Close")
+    work(user, ("status: Dead means", "Alive"), ("Column for age", "years"), "Close")
 
     user.go("Variables")
     work(user, ("Task", "Validate a model made elsewhere"))
     user.paste("Intercept -1\nweight 2\nsmoker = Now 2", "Paste the coefficients")
-    work(user, ("Column for weight", "age"), ("smoker: Yes stands for", "Now"))
-    work(user, "The terms have odds or rate ratios (the intercept stays a logarithm)")
+    work(user, ("Column for weight", "age"), ("smoker: Yes means", "Now"))
+    work(user, "The table holds odds or rate ratios (the intercept stays a logarithm)")
     work(user, "A column of predictions", ("Predictions", "years"), ("Compare with", "age"))
     user.answers.append(user.folder / "a.model.json")
     work(user, "The predictions are percentages, from 0 to 100", "A model file", "Choose the model file…")

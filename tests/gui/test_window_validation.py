@@ -31,7 +31,7 @@ def test_new_data_are_matched_before_the_run(user, cohort, elsewhere):
     assert "Not matched yet: age. Values that the model does not know, in: stage." in user.text
     assert not user.find("Run with this file").isEnabled()
     user.choose("Column for age", "<b>years old")
-    user.choose("stage: IV stands for", "late")
+    user.choose("stage: IV means", "late")
     assert "The file has all that the model needs." in user.text
     user.click("Run with this file")
     assert user.metrics("external")["auc"] == pytest.approx(user.metrics("discrimination")["auc"])
@@ -79,7 +79,7 @@ def test_pasted_coefficients_are_matched_and_validated(user, cohort):
     user.validate(cohort)
     user.paste(PAPER, "Paste the coefficients")
     assert not user.find("Run").isEnabled()
-    user.choose("smoker: Yes stands for", "Current")
+    user.choose("smoker: Yes means", "Current")
     user.click("Run")
     assert user.metrics("external")["brier"] == brier(cohort)
     assert not user.all("Calculator…") and not user.all("Validate on new data…")
@@ -144,7 +144,7 @@ def test_a_saved_model_file_is_validated_and_used_elsewhere(user, cohort, elsewh
     user.click("A model file")
     user.give(user.folder / "risk 1.2.model.json", "Choose the model file…")
     user.choose("Column for age", "<b>years old")
-    user.choose("stage: IV stands for", "late")
+    user.choose("stage: IV means", "late")
     user.click("Run")
     assert user.metrics("external")["auc"] == pytest.approx(auc)
     user.click("Calculator…")

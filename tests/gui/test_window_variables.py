@@ -178,6 +178,7 @@ def test_names_stay_text(user, cohort):
 def test_every_box_has_an_accessible_name(user, cohort):
     user.map(cohort)
     user.go("Run")
+    user.unfold()
     boxes = user.window.findChildren(QComboBox) + user.window.findChildren(QLineEdit)
     assert len(boxes) > 20
     assert all(box.accessibleName() or box.parent().accessibleName() for box in boxes)
