@@ -15,12 +15,12 @@ from logitcheck.gui.document import Document
 from logitcheck.gui.editor import Patch
 from logitcheck.gui.needs import Supply
 from logitcheck.gui.tasks import Task
-from logitcheck.gui.widgets import Combo, Fold, Holder, Label, card, line, panel, stack
+from logitcheck.gui.widgets import Combo, Fold, Holder, Label, card, line, panel, reveal, stack
 
 Survey = Callable[[Study, Dataset], dict[str, Supply]]
 
 
-class MatchingPanel(Holder):
+class MatchingPanel(QWidget):
     """Edits the `match` under a key of the study. The survey reads whole columns, so it runs in the pool."""
 
     changed = Signal()
@@ -32,6 +32,11 @@ class MatchingPanel(Holder):
         self._basis: object = None
         self._pairs: dict[str, _Pair] = {}
         self._task = Task(self)
+        self._trouble, self._fine = Label(role="concern_word"), Label(role="no_concern_word")
+        self._rows = Holder()
+        heads = _beside(Label("In the model", "muted"), Label("In the file", "muted"))
+        self.setLayout(stack(card("Match the columns", self._trouble, self._fine, heads, self._rows)))
+        self.hide()
         document.changed.connect(self._review)
         self._review()
 
@@ -49,19 +54,15 @@ class MatchingPanel(Holder):
         faulty = [name for name, supply in found.items() if supply.fault]
         unseen = [name for name, supply in found.items() if supply.unseen and not supply.fault]
         if found.keys() != self._pairs.keys():
-            self._pairs = {
-                name: _Pair(name, self._match) for name in dict.fromkeys([*faulty, *unseen, *found])
-            }
-            self._trouble, self._fine = Label(role="concern_word"), Label(role="no_concern_word")
-            advice = _beside(Label("In the model", "muted"), Label("In the file", "muted"))
-            pairs = stack(*self._pairs.values(), gap=12)
-            self.hold(card("Match the columns", self._trouble, self._fine, advice, pairs) if found else None)
-        if found:
-            troubles = {"Not matched yet": faulty, "Values that the model does not know, in": unseen}
-            self._trouble.say(" ".join(f"{it}: {listed(names)}." for it, names in troubles.items() if names))
-            self._fine.say("" if faulty or unseen else "The file has all that the model needs.")
+            order = dict.fromkeys([*faulty, *unseen, *found])
+            self._pairs = {name: _Pair(name, self._match) for name in order}
+            self._rows.hold(panel(*self._pairs.values(), gap=12))
         for name, supply in found.items():
             self._pairs[name].present(supply, column_choices(self._document.table))
+        troubles = {"Not matched yet": faulty, "Values that the model does not know, in": unseen}
+        self._trouble.say(" ".join(f"{it}: {listed(names)}." for it, names in troubles.items() if names))
+        self._fine.say("" if faulty or unseen else "The file has all that the model needs.")
+        reveal(self, found)
         self.complete = bool(found) and not faulty
         self.changed.emit()
 
@@ -100,6 +101,9 @@ class _Pair(QWidget):
 
     def _list_levels(self, supply: Supply) -> None:
         self._combos = {level: Combo(f"{self._name}: {level} means") for level in supply.levels}
+        if not self._combos:
+            self._levels.hold(None)
+            return
         for level, combo in self._combos.items():
             combo.picked.connect(partial(self._match_level, level))
         lines = panel(*(_beside(Label(f"“{it}” means"), combo) for it, combo in self._combos.items()), gap=4)
@@ -107,7 +111,7 @@ class _Pair(QWidget):
         fold = Fold(f"Its {counted(len(self._combos), 'value')}", lines, name=f"Values of {self._name}")
         if supply.unseen:
             fold.unfold()
-        self._levels.hold(fold if self._combos else None)
+        self._levels.hold(fold)
 
     def _match_level(self, level: str, ours: str) -> None:
         self._match({"levels": {self._name: {level: ours}}})

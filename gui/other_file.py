@@ -38,6 +38,7 @@ class OtherFileDialog(QDialog):
         self.file = file = Document(self)
         self._needs, self._development, self._every_row = needs, development, every_row
         self._matching = MatchingPanel(file, "external", self._survey)
+        self._matching.setParent(self)  # it is placed once there are data
         self._page = Holder()
         self._page.hold(panel(row(self._opener(), None), None))
         self._layout = stack(

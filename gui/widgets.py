@@ -187,9 +187,7 @@ class Fold(QWidget):
         self._head.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self._head.toggled.connect(self._turn)
         self._body = panel(*items)
-        self.destroyed.connect(self._body.deleteLater)
-        self._layout = stack(self._head, gap=6)
-        self.setLayout(self._layout)
+        self.setLayout(stack(self._head, self._body, gap=6))
         self._turn(False)
 
     def unfold(self) -> None:
@@ -197,18 +195,7 @@ class Fold(QWidget):
 
     def _turn(self, unfolded: bool) -> None:
         self._head.setArrowType(Qt.ArrowType.DownArrow if unfolded else Qt.ArrowType.RightArrow)
-        if unfolded and self._body.parent() is None:
-            self._layout.addWidget(self._body)  # only now, which makes a page quicker to build
-            self._follow_head()
         self._body.setVisible(unfolded)
-
-    def _follow_head(self) -> None:
-        """Qt puts a widget that is added late at the end of the window's Tab order."""
-        last: QWidget = self._head
-        for each in self._body.findChildren(QWidget):
-            if each.focusPolicy() & Qt.FocusPolicy.TabFocus and each.window() is self.window():
-                QWidget.setTabOrder(last, each)
-                last = each
 
 
 class Holder(QWidget):
