@@ -41,6 +41,7 @@ class Conditions(QWidget):
         self._column.picked.connect(self._ask_value)
         self._typed.returnPressed.connect(self._add)
         document.changed.connect(self._redraw)
+        self._redraw()
 
     def _redraw(self) -> None:
         dataset, keep = self._document.table, self._document.study.data.keep

@@ -37,6 +37,7 @@ class DataChoices(QWidget):
         document.loaded.connect(self._renew)
         document.changed.connect(self._redraw)
         self._renew()
+        self._redraw()
 
     def _origin(self) -> Origin:
         return self._document.table.origin

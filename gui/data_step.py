@@ -1,5 +1,6 @@
 """Step 1: the first screen until there are data, and then the data."""
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from logitcheck.gui.commands import Commands
@@ -25,6 +26,8 @@ class DataStep(QWidget):
         from logitcheck.gui.data_page import DataPage
 
         self._document.loaded.disconnect(self._show_data)
-        choices = DataChoices(self._document, "If the table looks right, go on to choose the variables.")
+        advice, choices = "If the table looks right, go on to choose the variables.", Holder()
         opener = action_button("Open another file…", self._commands.open)
         self._page.hold(DataPage(self._document, opener, choices))
+        # In a turn of its own: both at once would be a pause that can be felt.
+        QTimer.singleShot(0, self, lambda: choices.hold(DataChoices(self._document, advice)))
