@@ -24,7 +24,7 @@ from logitcheck.gui.window import Window
 from logitcheck.report.export import export
 
 DOCS = Path(__file__).parent.parent / "docs"
-IN_THE_DOCS = {"welcome", "data", "variables", "results", "calibration", "comparison"}
+IN_THE_DOCS = {"welcome", "data", "variables", "results", "calibration", "decision", "comparison", "typed"}
 
 
 def settle(window: Window) -> None:
@@ -59,6 +59,13 @@ def tour(window: Window) -> Iterator[tuple[str, QWidget]]:
     window.commands.compare.trigger()
     yield "comparison", (dialog := QApplication.activeModalWidget())
     dialog.close()
+    window.commands.calculate.trigger()
+    yield "calculator", (dialog := QApplication.activeModalWidget())
+    dialog.close()
+    published = {"age / 10": 0.8, "gender = Male": 0.5, "diabetes": 0.7}
+    window.document.change({"existing": {"intercept": -7.0, "coefficients": published}})
+    window.steps.go("Variables")
+    yield "typed", window
     window.show_manual("tutorial.md")
     yield (
         "manual",
