@@ -69,10 +69,12 @@ class Job:
             self.start(drain)
         drain()
         wait(futures)
-        errors = [error for future in futures if (error := future.exception())]
-        if errors:
-            raise min(errors, key=lambda error: isinstance(error, Cancelled))
-        return [future.result() for future in futures]
+        try:
+            if failed.is_set():  # the first real error, before the cancellations that it caused
+                futures.sort(key=lambda future: isinstance(future.exception(), Cancelled))
+            return [future.result() for future in futures]
+        finally:
+            futures.clear()  # or an error's frames, with their arrays, would wait for the garbage collector
 
 
 def tiles(count: int, cells_each: int, at_least: int = 1, cells: int = 2**17) -> list[slice]:
