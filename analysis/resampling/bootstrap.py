@@ -16,7 +16,7 @@ _BINS, _REACH = 2000, 10.0  # around the full model's average η
 
 
 def bootstrap(refitter: Refitter, study: Study, job: Job) -> Scored:
-    cells = refitter.cells
+    cells, job = refitter.cells, refitter.sharing(job)
 
     def block(generator: np.random.Generator, part: slice) -> Scored:
         counts = with_replacement(cells, generator, part.stop - part.start)

@@ -66,7 +66,9 @@ class Recalibrator:
             )
             slope_step = (turn - pull * first / total) / (second - first * first / total)
             level_step = (pull - first * slope_step) / total
-            level, slope = level + level_step, slope + slope_step
+            # From predictions that are far too extreme, a full step overshoots and never returns.
+            length = 1 / np.maximum(-slope_step / np.maximum(slope / 2, 0.25), 1)
+            level, slope = level + length * level_step, slope + length * slope_step
             done = flat | (
                 np.abs(level_step) + np.abs(slope_step) * np.sqrt(second / total) < self._last_step
             )

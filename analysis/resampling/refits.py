@@ -1,7 +1,7 @@
 """Repeats a modelling procedure on resamples, by the quickest way that is sure to be right."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -16,6 +16,8 @@ from logitcheck.analysis.resampling.cells import Cells
 from logitcheck.analysis.resampling.recalibration import Recalibrator
 from logitcheck.analysis.resampling.scores import Scorer
 from logitcheck.analysis.resampling.shortcut import Shortcut
+
+_SMALL = 6000
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,11 @@ class Refitter:
     @cached_property
     def recalibrator(self) -> Recalibrator:
         return Recalibrator(self.procedure.design.family, self.cells)
+
+    def sharing(self, job: Job) -> Job:
+        """On small data each NumPy call is so brief that threads only queue for the interpreter."""
+        small = max(self.procedure.design.basis.x.size, len(self.cells)) < _SMALL
+        return replace(job, threads=1) if small else job
 
     def on_everyone(self, job: Job) -> Models:
         design = self.procedure.design

@@ -25,6 +25,7 @@ _ROUGHLY = 3e-4
 _FARTHEST = 5.0  # a larger move of any η may be the start of separation
 _HIGH_LEVERAGE = 0.03
 _THIN = 0.15
+_CACHED = 2**18
 
 
 @dataclass(frozen=True)
@@ -116,6 +117,8 @@ class Shortcut:
     ) -> tuple[Array, Flags]:
         """`push` is added to every gradient."""
         kinds = list(self.columns)
+        if self.size is None and weights.size <= _CACHED:  # then converting the counts once is quicker
+            weights = weights.astype(np.float32, copy=False)
 
         def slope(members: Integers, move: Array, fine: bool) -> Array:
             own = weights if len(members) == len(weights) else weights[members]

@@ -32,7 +32,7 @@ class Scored:
 
 def repeated_splits(refitter: Refitter, study: Study, job: Job) -> Scored:
     """The splits depend on the seed and the cells alone, so two procedures can be compared pair by pair."""
-    cells, options = refitter.cells, study.splits
+    cells, options, job = refitter.cells, study.splits, refitter.sharing(job)
 
     def block(generator: np.random.Generator, part: slice) -> Scored:
         fitting = stratified_splits(cells, options.fitting_share, generator, part.stop - part.start)
