@@ -12,6 +12,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication, QWidget
 
 from logitcheck.gui import dialogs, theme
+from logitcheck.gui.garbage import collect_garbage_here
 from logitcheck.gui.libraries import preload
 from logitcheck.gui.tasks import pool
 from logitcheck.gui.window import Window
@@ -26,6 +27,7 @@ def application() -> QApplication:
     app.setDesktopFileName("logitcheck")
     app.setWindowIcon(QIcon(str(files("logitcheck.resources") / "icon.svg")))
     theme.install(app)
+    collect_garbage_here(app)
     # Workers hand back the interpreter this often, and the window needs it for every cell that it paints.
     sys.setswitchinterval(0.001)
     return app

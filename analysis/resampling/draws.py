@@ -56,7 +56,7 @@ def stratified_splits(cells: Cells, share: float, generator: np.random.Generator
         if ends[-1] > _CROWDED * len(count):
             fitting[:, stratum] = generator.multivariate_hypergeometric(count, wanted, repeats)
             continue
-        for lines in tiles(repeats, ends[-1]):
+        for lines in tiles(repeats, ends[-1], cells=2**19):
             chosen = _subsets(generator, lines.stop - lines.start, ends[-1], wanted)
             if ends[-1] > len(count):
                 chosen = np.diff(np.cumsum(chosen, axis=1, dtype=np.int32)[:, ends - 1], prepend=0)
@@ -71,7 +71,7 @@ def with_replacement(cells: Cells, generator: np.random.Generator, repeats: int)
         return generator.multinomial(total, units / total, repeats)
     owner = np.repeat(np.arange(len(units)), units) if total > len(units) else None
     drawn = np.empty((repeats, len(units)), np.int32)
-    for lines in tiles(repeats, total, cells=2**15):
+    for lines in tiles(repeats, total):
         picks = generator.integers(total, size=(lines.stop - lines.start, total))
         picks = picks if owner is None else owner.take(picks, mode="clip")
         picks += len(units) * np.arange(len(picks))[:, None]

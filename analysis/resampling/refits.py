@@ -76,6 +76,6 @@ class Refitter:
     def predictions(self, models: Models, job: Job) -> Iterator[tuple[slice, Array]]:
         """Each cell's η under each model, a few models at a time. Cells of one pattern tie exactly."""
         by_pattern = models.theta @ self.procedure.design.basis.x.T
-        for lines in tiles(len(by_pattern), len(self.cells), cells=2**16):
+        for lines in tiles(len(by_pattern), len(self.cells), cells=2**18):
             job.check()
             yield lines, by_pattern[lines].take(self.cells.pattern, axis=1, mode="clip")

@@ -134,7 +134,7 @@ class Shortcut:
         if move is not None:
             backwards: Array = np.full((len(move), len(columns)), -1, kind)
             backwards[:, :-1] = -move
-        for part in tiles(columns.shape[1], len(weights), at_least=2048, cells=2**16):
+        for part in tiles(columns.shape[1], len(weights), at_least=2048, cells=2**18):
             job.check()
             if move is None:
                 residual = self.residual[part] * weights[:, part].astype(kind)

@@ -1,5 +1,6 @@
 """A user who finds controls by their accessible names and works them with mouse and keyboard."""
 
+import gc
 import threading
 
 import numpy as np
@@ -20,6 +21,7 @@ from PySide6.QtWidgets import (
 )
 
 from logitcheck.gui import dialogs, theme
+from logitcheck.gui.garbage import collect_garbage_here
 from logitcheck.gui.tasks import Task, pool
 from logitcheck.gui.window import Window
 
@@ -215,6 +217,14 @@ def themed(qapp, tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("LOGITCHECK_HOME", str(tmp_path_factory.mktemp("home")))
         theme.install(qapp)
+
+
+@pytest.fixture(autouse=True)
+def collected_on_the_windows_thread(qapp):
+    timer = collect_garbage_here(qapp)
+    yield
+    timer.stop()
+    gc.enable()
 
 
 @pytest.fixture

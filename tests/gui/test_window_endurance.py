@@ -2,6 +2,7 @@
 
 import gc
 import random
+import threading
 import weakref
 
 import pytest
@@ -90,3 +91,23 @@ def test_random_clicks_during_runs_end_in_results_or_a_reason(user, cohort, monk
     else:
         findings = [each.kind for section in window.runner.current.sections for each in section.findings]
         assert "section_failed" not in findings
+
+
+def test_cycles_are_freed_on_the_windows_thread_however_much_a_worker_allocates(qtbot):
+    freed_on, kept = [], []
+
+    class Cycle:
+        def __del__(self):
+            freed_on.append(threading.current_thread())
+
+    def work():
+        cycle = Cycle()
+        cycle.itself = cycle
+        del cycle
+        kept.extend([] for _ in range(50_000))
+
+    worker = threading.Thread(target=work)
+    worker.start()
+    worker.join()
+    qtbot.waitUntil(lambda: bool(freed_on))
+    assert freed_on == [threading.main_thread()]
