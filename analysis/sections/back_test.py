@@ -26,7 +26,7 @@ def back_test(context: Context, draft: Draft, predictions: Predictions) -> None:
     adjusted = holm(p_values.tolist())
     results = [
         (
-            ""
+            "within chance"
             if p is None or p >= ALPHA
             else "too few predicted"
             if observed > expected
@@ -50,7 +50,7 @@ def back_test(context: Context, draft: Draft, predictions: Predictions) -> None:
         Column("Observed", "count"),
         Column("Expected", "fixed1"),
         Column("p", "p", "How often chance alone would give a gap this large, in either direction"),
-        Column("Events"),
+        Column("The gap"),
     ]
     rows = zip(
         bands.lowest,
@@ -63,7 +63,7 @@ def back_test(context: Context, draft: Draft, predictions: Predictions) -> None:
         strict=True,
     )
     draft.table("back_test", "Back-test by band of prediction", heads, rows, note)
-    if failed := sum(map(bool, results)):
+    if failed := sum(p is not None and p < ALPHA for p in adjusted):
         text = (
             f"In {failed} of {counted(len(results), 'band')}, observed and expected events differ by more"
             " than chance allows."
