@@ -29,10 +29,8 @@ class DataChoices(QWidget):
         missing = Fold("Codes that mean missing", self._column, codes)
         self._keep = Fold("Keep only some rows", Conditions(document))
         reveal(self._keep, not every_row)
-        self._link = Fold("Add columns from a second file", LinkPanel(document))
-        choices = card(
-            "Check the data", Label(advice, "muted"), self._reading, missing, self._keep, self._link
-        )
+        link = LinkPanel(document)
+        choices = card("Check the data", Label(advice, "muted"), self._reading, missing, self._keep, link)
         self.setLayout(stack(choices, self._notices, gap=10))
         document.loaded.connect(self._renew)
         document.changed.connect(self._redraw)
@@ -47,7 +45,6 @@ class DataChoices(QWidget):
         wanted = {
             self._reading: len(self._origin().tables) > 1,
             self._keep: data.keep or data.omit_rows,
-            self._link: data.link,
         }
         for fold in filter(wanted.get, wanted):
             fold.unfold()

@@ -36,10 +36,8 @@ class LinkPanel(Holder):
         if linked and link:
             self.hold(self._summary(linked, link))
         else:
-            advice = Label(
-                "Both files need a column that identifies each row, such as a patient number.", "muted"
-            )
-            self.hold(panel(advice, row(button("Link a second file…", self._choose), None)))
+            advice = Label("Adds its columns, matching rows on an ID such as a patient number.", "muted")
+            self.hold(panel(row(button("Link a second file…", self._choose), None), advice))
 
     def _summary(self, linked: Linked, link: Link) -> QWidget:
         matched, rows = int(linked.matched.sum()), len(linked.matched)

@@ -129,7 +129,6 @@ def test_conditions_keep_rows(user, cohort):
 
 def begin_link(user, frame):
     user.go("Data")
-    user.click("Add columns from a second file")
     user.answers.append(user.save(frame, "vendor.csv"))
     user.click("Link a second file…")
 
