@@ -42,6 +42,7 @@ class Document(Editor):
         self.dataset: Dataset | None = None
         self.new_data: Dataset | None = None
         self.refusal: Refusal | None = None
+        self.last_existing = Existing()  # so that a look at the other task loses no typed model
         # Given the deed that replaces the open work, so that the user can be asked first.
         self.guard: Callable[[Deed], object] = lambda deed: deed()
         self.loading = Task(self, "Reading the data")
@@ -97,6 +98,7 @@ class Document(Editor):
         """Puts a study in force together with its tables, with no reading."""
         old, study = self.work, work.study
         self.study = study
+        self.last_existing = study.existing or (Existing() if opened else self.last_existing)
         self.work = work = work if study.external.file else replace(work, new_table=None)
         if work.table is not old.table or study.data.missing != old.study.data.missing:
             self.dataset = declared(work.table, study.data)

@@ -2,9 +2,11 @@
 
 from collections.abc import Container, Iterable, Sequence
 
+import msgspec
+
 from logitcheck.analysis.formats import label
 from logitcheck.analysis.sections.catalogue import SECTIONS, chosen
-from logitcheck.analysis.study import Model, SectionId, Study
+from logitcheck.analysis.study import Existing, Model, SectionId, Study
 from logitcheck.gui.editor import Patch
 
 ROLES = ("outcome", "trials", "weights", "exposure", "subject")
@@ -38,9 +40,9 @@ def with_section(study: Study, section: SectionId, wanted: bool) -> Patch:
     return {"sections": None if sections == chosen(study.changed({"sections": None})) else sections}
 
 
-def with_task(validating: bool) -> Patch:
+def with_task(existing: Existing | None) -> Patch:
     """Each task has its own standard sections."""
-    return {"existing": {} if validating else None, "sections": None}
+    return {"existing": msgspec.to_builtins(existing), "sections": None}
 
 
 def with_role(model: Model, role: str, name: str | None) -> Patch:

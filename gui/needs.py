@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass, field
 
-from logitcheck.analysis.data.dataset import Dataset
+import pandas as pd
+
+from logitcheck.analysis.data.dataset import Dataset, type_of
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.frozen.matching import file_levels, proposed_column, proposed_levels
 from logitcheck.analysis.frozen.saved import SavedModel, read_model
 from logitcheck.analysis.frozen.typed import factors
 from logitcheck.analysis.model.prepare import Prepared
-from logitcheck.analysis.model.recode import as_number
+from logitcheck.analysis.model.recode import as_number, proposed_event
 from logitcheck.analysis.study import Existing, Matching, Recoding, Study
 from logitcheck.gui.edits import ROLES
 
@@ -24,6 +26,7 @@ class Need:
     numeric: bool = False
     optional: bool = False
     spare_level: bool = False  # typed coefficients may leave out the reference
+    outcome: bool = False
 
 
 Needs = dict[str, Need]
@@ -60,7 +63,7 @@ def of_study(study: Study, prepared: Prepared) -> Needs:
         for role in ROLES
         if (name := getattr(model, role))
     }
-    needs[model.outcome] = Need(outcomes, study.recoding(model.outcome), numeric=not outcomes)
+    needs[model.outcome] = Need(outcomes, study.recoding(model.outcome), numeric=not outcomes, outcome=True)
     return needs | {
         # Selection may yet remove a predictor.
         name: Need(each.levels, study.recoding(name), not each.levels, model.selection != "none")
@@ -93,6 +96,8 @@ def _supply(name: str, need: Need, dataset: Dataset, match: Matching) -> Supply:
     try:
         values = as_number(dataset, column) if need.numeric else dataset.column(column)
         if not need.levels:
+            if need.spare_level and type_of(values) == "category":
+                _check_yes_or_no(name, column, list(values.cat.categories))
             return Supply(need, column)
         if need.recoding.cut is None:
             known = len(need.levels) + sum(map(len, need.recoding.merge.values()))
@@ -102,6 +107,29 @@ def _supply(name: str, need: Need, dataset: Dataset, match: Matching) -> Supply:
     except InputError as error:
         return Supply(need, column, fault=str(error))
     levels = proposed_levels(theirs, need.levels, need.recoding, match.levels.get(name, {}))
-    return Supply(
-        need, column, levels, "" if any(levels.values()) else f"Say what the values of {column} stand for."
-    )
+    return Supply(need, column, levels, _level_fault(name, need, values, levels))
+
+
+def _check_yes_or_no(name: str, column: str, levels: list[str]) -> None:
+    """A typed term that names no level can stand for a category only if one level plainly means yes."""
+    if not proposed_event(levels):
+        raise InputError(
+            f"“{column}” is a category. In the table of coefficients, rewrite “{name}” with its level, in"
+            f" the form: {column} = level"
+        )
+
+
+def _level_fault(name: str, need: Need, values: pd.Series, levels: dict[str, str | None]) -> str:
+    if not any(levels.values()):
+        return f"Say what the values of {values.name} stand for."
+    absent = [level for level in need.levels if level not in levels.values()]
+    if need.outcome and absent:  # nothing can be validated on one outcome alone
+        return f"Say which value of {values.name} means {absent[0]}."
+    unnamed = [level for level, ours in levels.items() if ours is None]
+    # With a number, as in "births = 0", all the other values may be the reference.
+    if need.spare_level and len(unnamed) > 1 and not absent and type_of(values) == "category":
+        return (
+            "Only one value can be the reference. If others share it, add each as a term with the"
+            f" coefficient 0, as in: {name} = {unnamed[-1]}"
+        )
+    return ""

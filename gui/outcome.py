@@ -59,7 +59,7 @@ def outcome_card(document: Document, columns: Columns) -> QWidget:
             "Task",
             choices={False: "Fit and check a model", True: "Validate a model made elsewhere"},
             read=lambda study: study.existing is not None,
-            write=lambda _, validating: edits.with_task(validating),
+            write=lambda _, validating: edits.with_task(document.last_existing if validating else None),
         ),
         role("outcome", "Outcome", "The column that the model predicts."),
         Option("model.family", "It records", choices=_FAMILIES, write=lambda _, it: edits.with_family(it)),

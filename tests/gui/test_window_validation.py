@@ -63,6 +63,17 @@ def test_the_rows_of_the_new_data_are_chosen_apart_from_the_first(user, cohort):
     assert (user.metrics("external")["n"], user.metrics("coefficients")["n"]) == (391, 400)
 
 
+def test_new_data_need_both_values_of_the_outcome(user, cohort):
+    user.map(cohort)
+    coded = cohort.assign(ill=cohort.ill.map({"Yes": "case", "No": "well"}))
+    user.give(user.save(coded, "b.csv"), "Validate on new data…")
+    user.choose("ill: case means", "Yes")
+    assert "Say which value of ill means No." in user.text
+    assert not user.find("Run with this file").isEnabled()
+    user.choose("ill: well means", "No")
+    assert user.find("Run with this file").isEnabled()
+
+
 def test_new_data_that_cannot_be_read_say_why(user, cohort):
     user.map(cohort)
     user.window.document.change({"external": {"file": str(user.folder / "gone.csv")}})
@@ -86,6 +97,35 @@ def test_pasted_coefficients_are_matched_and_validated(user, cohort):
     user.go("Run")
     assert user.all("Calibration") and user.all("Options of Validation on new data")
     assert not any(map(user.all, ["Repeated splits", "Seed", "Options of Sample size"]))
+
+
+def test_a_pasted_term_for_one_level_is_guided_to_a_run(user, cohort):
+    user.validate(cohort)
+    user.paste("Intercept -1\nLate stage 0.8", "Paste the coefficients")
+    user.choose("Column for Late stage", "stage")
+    assert "rewrite “Late stage” with its level" in user.text and "has all that" not in user.text
+    user.fill("Coefficients", 0, 0, "stage = late")
+    assert "with the coefficient 0, as in: stage = middle" in user.text
+    user.fill("Coefficients", 1, 0, "stage = middle")
+    user.fill("Coefficients", 1, 1, "0")
+    assert "has all that the model needs" in user.text and user.find("Run").isEnabled()
+
+
+def test_a_look_at_the_other_task_keeps_the_coefficients_but_other_work_does_not(user, cohort):
+    user.validate(cohort)
+    user.paste(PAPER, "Paste the coefficients")
+    user.choose("smoker: Yes means", "Current")
+    typed = user.study.existing
+    user.choose("Task", "Fit and check a model")
+    assert user.study.existing is None
+    user.choose("Task", "Validate a model made elsewhere")
+    assert user.study.existing == typed
+
+    user.choose("Task", "Fit and check a model")
+    user.open(user.save(cohort.drop(columns="ill"), "other.csv"))
+    user.go("Variables")
+    user.choose("Task", "Validate a model made elsewhere")
+    assert not user.study.existing.coefficients
 
 
 def test_typed_ratios_keep_their_order_and_survive_bad_input(user, cohort):
