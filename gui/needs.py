@@ -8,7 +8,7 @@ from logitcheck.analysis.data.dataset import Dataset, type_of
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.frozen.matching import file_levels, proposed_column, proposed_levels
 from logitcheck.analysis.frozen.saved import SavedModel, read_model
-from logitcheck.analysis.frozen.typed import factors
+from logitcheck.analysis.frozen.typed import typed_terms
 from logitcheck.analysis.model.prepare import Prepared
 from logitcheck.analysis.model.recode import as_number, proposed_event
 from logitcheck.analysis.study import Existing, Matching, Recoding, Study
@@ -74,10 +74,9 @@ def of_study(study: Study, prepared: Prepared) -> Needs:
 def of_existing(existing: Existing, dataset: Dataset) -> Needs:
     if existing.file:
         return of_saved(read_model(existing.file))
-    known = {*dataset.frame, *existing.match.columns}
     levels: dict[str, list[str | None]] = {}
-    for term in existing.coefficients:
-        for factor in factors(term, known):
+    for factors in typed_terms(existing, dataset).values():
+        for factor in factors:
             levels.setdefault(factor.column, []).append(factor.level)
     return {
         name: Need(tuple(dict.fromkeys(filter(None, named))), spare_level=True)

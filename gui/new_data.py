@@ -23,11 +23,12 @@ class NewDataDialog(OtherFileDialog):
         study = document.study
         wanted = needs.of_study(study, prepared)
         super().__init__(parent, "Validate on new data", _PURPOSE, wanted, study.data, every_row=False)
-        self._document = document
+        self._document, self._before = document, document.work
         self._run = button("Run with this file", self.accept, "primary")
         remove = button("Do not use this file", self._remove)
         self.end_with(row(remove, None, button("Close", self.reject), self._run))
         self.accepted.connect(run.trigger)
+        self.rejected.connect(self._drop_if_unmatched)
         self.changed.connect(self._enable)
         self._resume(study.external)
         self.file.changed.connect(self._hand_over)
@@ -49,6 +50,11 @@ class NewDataDialog(OtherFileDialog):
             study = replace(study, external=External(**asdict(own.data), match=own.external.match))
             study = study.changed(edits.with_section(study, "external", True))
             self._document.restore(Work(study, self._document.work.table, table, self._document.work.pasted))
+
+    def _drop_if_unmatched(self) -> None:
+        """A file that cannot be used would only put the results out of date and block the next run."""
+        if not self.matched:
+            self._document.restore(self._before)
 
     def _remove(self) -> None:
         self.reject()

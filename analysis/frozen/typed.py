@@ -10,7 +10,7 @@ import pandas as pd
 from logitcheck.analysis.data.dataset import Dataset, type_of
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.formats import listed
-from logitcheck.analysis.frozen.matching import matched_column, proposed_levels
+from logitcheck.analysis.frozen.matching import matched_column, proposed_column, proposed_levels
 from logitcheck.analysis.model.recode import as_category, as_number, proposed_event
 from logitcheck.analysis.study import Existing, Recoding
 
@@ -71,7 +71,40 @@ def pasted_coefficients(text: str) -> tuple[float | None, dict[str, float]]:
     return intercept, coefficients
 
 
-def factors(term: str, known: Collection[str]) -> list[Factor]:
+def typed_terms(existing: Existing, dataset: Dataset) -> dict[str, list[Factor]]:
+    known = {*dataset.frame, *existing.match.columns}
+    return {
+        term: [
+            (
+                _with_level(factor, dataset)
+                if factor == Factor(factor.column)
+                and not proposed_column(dataset, existing.match, factor.column)
+                else factor
+            )
+            for factor in _factors(term, known)
+        ]
+        for term in existing.coefficients
+    }
+
+
+def _with_level(factor: Factor, dataset: Dataset) -> Factor:
+    """Papers and R join a category to its level: "Stage III", "Male sex", "stageIII"."""
+
+    def bare(text: str) -> str:
+        return re.sub(r"[\s,:_()]", "", text).casefold()
+
+    wanted = bare(factor.column)
+    found = [
+        Factor(name, level)
+        for name in dataset.frame
+        if bare(name) in wanted and type_of(dataset.frame[name]) == "category"
+        for level in dataset.frame[name].cat.categories
+        if wanted in (bare(name + level), bare(level + name))
+    ]
+    return found[0] if len(found) == 1 else factor
+
+
+def _factors(term: str, known: Collection[str]) -> list[Factor]:
     """A name in `known` is taken whole, whatever signs it holds."""
     parts = [term] if term in known else re.split(r"\s*×\s*|\s+\*\s+", term)
     return [_factor(part.strip(), known, _SUM if len(parts) > 1 else 0) for part in parts]
@@ -113,8 +146,7 @@ def typed_model(existing: Existing, dataset: Dataset) -> tuple[dict[str, float],
         term: np.log(value or 1) if existing.ratios else value
         for term, value in existing.coefficients.items()
     }
-    known = {*dataset.frame, *existing.match.columns}
-    return {"(Intercept)": existing.intercept} | values, {term: factors(term, known) for term in values}
+    return {"(Intercept)": existing.intercept} | values, typed_terms(existing, dataset)
 
 
 def typed_eta(existing: Existing, dataset: Dataset) -> tuple[pd.Series, list[str]]:

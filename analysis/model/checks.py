@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from logitcheck.analysis.data.dataset import type_of
 from logitcheck.analysis.formats import counted, fixed, listed, percent
 from logitcheck.analysis.model.design import Design
 from logitcheck.analysis.model.predictors import removal
@@ -17,6 +18,10 @@ DROPPED_SHARE = 0.05
 FEWEST_EVENTS = 10
 EVENTS_PER_PARAMETER = 10
 RARE_LEVEL = 10
+_EXPOSURE = re.compile(
+    r"^(exposure|pyrs?|p.?years)$|(person|patient|policy).?(year|month|day|time)|(time|years|days).?at.?risk",
+    re.I,
+)
 
 
 def sample_checks(sample: Sample) -> list[Finding]:
@@ -28,7 +33,7 @@ def sample_checks(sample: Sample) -> list[Finding]:
 
 
 def checks(design: Design) -> list[Finding]:
-    of_design = (identifiers, rare_levels, too_few_events, dummy_columns)
+    of_design = (identifiers, unused_exposure, rare_levels, too_few_events, dummy_columns)
     return [*sample_checks(design.sample), *(finding for check in of_design for finding in check(design))]
 
 
@@ -140,6 +145,22 @@ def identifiers(design: Design) -> Iterator[Finding]:
                 "Remove it unless it is a real measurement.",
                 removal(design.sample, name),
             )
+
+
+def unused_exposure(design: Design) -> Iterator[Finding]:
+    sample = design.sample
+    if design.family.binary or sample.study.model.exposure:
+        return
+    for name, column in sample.dataset.frame.items():
+        if name not in sample.columns and type_of(column) == "number" and _EXPOSURE.search(name):
+            yield Finding(
+                "unused_exposure",
+                "concern",
+                f"“{name}” looks like time at risk, but the model treats all rows as equally exposed.",
+                "If it is, make it the exposure, so that rates are compared rather than counts.",
+                Remedy(f"Use {name} as the exposure", {"model": {"exposure": name}}),
+            )
+            return
 
 
 def rare_levels(design: Design) -> Iterator[Finding]:

@@ -53,7 +53,7 @@ def build(context: Context, draft: Draft) -> None:
     if not found.shown.matters:
         slight = "The excess variation is too slight to matter"
         opening = slight if min(found.ratio.p, found.weighted.p) < ALPHA else "No overdispersion was found"
-        text = f"{opening} (tolerance: a variance ratio of {TOLERATED_RATIO}, this product’s own)."
+        text = f"{opening} (tolerance: a variance ratio of {TOLERATED_RATIO}, Logitcheck’s own)."
         draft.find(Finding("overdispersion", "no_concern", text))
     if replicated and deviance.rejects and not found.shown.matters:
         text = f"The counts depart from the model’s by more than chance would allow (deviance {deviance})."

@@ -29,7 +29,7 @@ def fit_findings(context: Context) -> list[Finding]:
     if inference.dispersion and (found := inference.dispersion.shown).matters:
         text = (
             f"The counts are overdispersed: they vary {fixed(found.factor)} times as much as a Poisson model"
-            f" allows ({p_value(found.p)}; tolerance {TOLERATED_RATIO}, this product’s own). Intervals and"
+            f" allows ({p_value(found.p)}; tolerance {TOLERATED_RATIO}, Logitcheck’s own). Intervals and"
             " tests allow for it."
         )
         advice = (

@@ -99,9 +99,12 @@ def _how_well(context: Context, headlines: dict[str, Interval], findings: list[F
     text = f"Its {measure}, {setting}, is {fixed(found.value)}"
     if context.family.binary:
         text += f": it gives the higher risk to the one with the event in {percent(found.value, 0)} of pairs"
+    else:
+        text += ": this measures how well it sorts high rates from low, and chance would give 0"
     slopes = [found.value for title, found in headlines.items() if title.startswith("Calibration slope")]
     return f"{text}." + (
-        f" Its calibration slope is {fixed(slopes[-1])}, where 1 is ideal and less is too extreme."
+        f" Its calibration slope is {fixed(slopes[-1])}: 1 is ideal, and below 1 the predictions are too"
+        " extreme."
         if slopes
         else ""
     )

@@ -13,7 +13,7 @@ LEAST_SLOPE = 0.9
 SLOPE_RANGE = (0.8, 1.2)
 RATIO_RANGE = (0.8, 1.25)
 _GROSS = 3
-_OWN = "this product’s own"
+_OWN = "Logitcheck’s own"
 TOLERANCES = (
     f"Tolerances: slope {SLOPE_RANGE[0]}–{SLOPE_RANGE[1]}, observed/expected"
     f" {RATIO_RANGE[0]}–{RATIO_RANGE[1]} ({_OWN})."
@@ -55,7 +55,7 @@ def overfitting(slope: Interval) -> Finding:
         "concern": "The model is overfitted",
         "too_little_data": (
             "Overfitting cannot be ruled out"
-            if slope.value < LEAST_SLOPE
+            if slope.value < LEAST_SLOPE or slope.low < LEAST_SLOPE / 2
             else "Overfitting looks slight, but is not pinned down"
         ),
         "no_concern": "Overfitting is slight",

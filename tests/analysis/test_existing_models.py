@@ -227,3 +227,10 @@ def test_a_model_file_refuses_the_opposite_event(tmp_path):
     with pytest.raises(InputError, match="predicts y = 1, and the event chosen here is y = 0") as refusal:
         predicted(simulated(), {"file": str(saved(tmp_path, simulated()))}, event=0)
     assert refusal.value.remedy.change == {"model": {"event": "1"}}
+
+
+def test_a_level_joined_to_its_column_is_understood():
+    frame = simulated()
+    terms = {"Site B": 0.5, "siteC": -0.2, "x × (B) site": 0.1}
+    want = (0.5 + 0.1 * frame.x) * (frame.site == "B") - 0.2 * (frame.site == "C")
+    assert predicted(frame, {"intercept": 0, "coefficients": terms}) == pytest.approx(expit(want))

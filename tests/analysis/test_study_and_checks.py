@@ -248,3 +248,12 @@ def test_the_manual_names_every_key_of_a_study():
     tables = msgspec.json.schema(Study)["$defs"].values()
     keys = {key for table in tables for key in table["properties"]}
     assert {key for key in keys if not re.search(rf"[`\[.]{key}[`\]. ]|[{{,] {key} =", manual)} == set()
+
+
+def test_time_at_risk_that_a_poisson_model_leaves_out_is_offered_as_its_exposure():
+    frame = simulated().rename(columns={"years": "Person-years"})
+    study = study_of(family="poisson", outcome="count")
+    [finding] = prepared_for(frame, study).findings
+    assert finding.remedy.change == {"model": {"exposure": "Person-years"}}
+    assert prepared_for(frame, study.changed(finding.remedy.change)).findings == []
+    assert prepared_for(simulated(), study).findings == []

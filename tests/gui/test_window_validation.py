@@ -101,9 +101,9 @@ def test_pasted_coefficients_are_matched_and_validated(user, cohort):
 
 def test_a_pasted_term_for_one_level_is_guided_to_a_run(user, cohort):
     user.validate(cohort)
-    user.paste("Intercept -1\nLate stage 0.8", "Paste the coefficients")
-    user.choose("Column for Late stage", "stage")
-    assert "rewrite “Late stage” with its level" in user.text and "has all that" not in user.text
+    user.paste("Intercept -1\nLate disease 0.8", "Paste the coefficients")
+    user.choose("Column for Late disease", "stage")
+    assert "rewrite “Late disease” with its level" in user.text and "has all that" not in user.text
     user.fill("Coefficients", 0, 0, "stage = late")
     assert "with the coefficient 0, as in: stage = middle" in user.text
     user.fill("Coefficients", 1, 0, "stage = middle")
@@ -198,3 +198,11 @@ def test_switching_the_task_keeps_the_predictors(user, cohort):
     assert user.all("Paste the coefficients") and not user.all("Predictors")
     user.choose("Task", "Fit and check a model")
     assert user.study == before and user.all("Predictors")
+
+
+def test_closing_on_new_data_that_are_not_matched_keeps_the_results(user, cohort, elsewhere):
+    user.map(cohort, predictors=["age", "stage"])
+    user.run("discrimination")
+    user.give(user.save(elsewhere, "other.csv"), "Validate on new data…")
+    user.click("Close")
+    assert user.study.external == External() and user.window.runner.current
