@@ -22,7 +22,7 @@ np.empty(30_000_000, np.uint8)
 
 def block_length(cells: Cells) -> int:
     """Long data need enough resamples in a block to pay for reading the design, within a bound on memory."""
-    return max(min(2**18 // len(cells), 250), min(2**23 // len(cells), 32), 1)
+    return max(min(2**18 // len(cells), 250), min(2**24 // len(cells), 32), 1)
 
 
 def in_blocks(
