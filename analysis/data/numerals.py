@@ -93,6 +93,9 @@ def _normalised(texts: pa.Array) -> pa.Array:
             texts = pc.replace_substring_regex(
                 texts, f"[{chr(0x660 + digit)}{chr(0x6F0 + digit)}]", str(digit)
             )
+    # Ledgers put the minus last. Without a mark in it, 3- could be a grade and 65- an age band.
+    if matches(texts, r"^[\d ']*[.,][\d.,]+-$").any():
+        texts = pc.replace_substring_regex(texts, r"^([\d.,' ]+)-$", r"-\1")
     return pc.replace_substring_regex(texts, r"^\((.*\d.*)\)$", r"-\1")  # as accountants write a loss
 
 
