@@ -68,7 +68,7 @@ def _write(file: Path, destinations: list[Path], store: Path, job: "Job") -> Non
     from logitcheck.analysis.model.prepare import prepare
     from logitcheck.analysis.project import SUFFIX, declared
     from logitcheck.analysis.run import run
-    from logitcheck.analysis.study_file import read_study
+    from logitcheck.analysis.study_file import protect_inputs, read_study
     from logitcheck.report.export import check_destination, export
 
     for destination in destinations:
@@ -83,6 +83,8 @@ def _write(file: Path, destinations: list[Path], store: Path, job: "Job") -> Non
         dataset, new_data = declared(work.table, study.data), declared(work.new_table, study.external)
     else:
         study, dataset, new_data = read_study(file), None, None
+    for destination in destinations:  # before the work, rather than after it
+        protect_inputs(destination, study)
     prepared = prepare(study, dataset or load(study.data, job.part(0, 0.1)), job.part(0.1, 0.15))
     results = run(study, prepared, job.part(0.15, 0.95), new_data=new_data)
     for destination in destinations:

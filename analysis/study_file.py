@@ -5,6 +5,7 @@ import os
 import re
 import tomllib
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
@@ -132,3 +133,24 @@ def _type_at(steps: list[str]) -> Any:
             found = next(field.type for field in found.fields if field.name == step)
         found = found.types[0] if isinstance(found, msgspec.inspect.UnionType) else found
     return found
+
+
+def files_of(study: Study) -> list[Path]:
+    files = []
+
+    def note(file: str) -> str:
+        files.append(Path(file))
+        return file
+
+    with_paths(study, note)
+    return files
+
+
+def protect_inputs(path: Path, *studies: Study) -> None:
+    """Refuses to write over a file that a study reads."""
+    for file in (file for study in studies for file in files_of(study)):
+        with suppress(OSError):  # one of the two does not exist
+            if path.samefile(file):
+                raise InputError(
+                    f"{path.name} is a file that you opened, and is never changed. Choose another name."
+                )

@@ -8,10 +8,9 @@ from PySide6.QtCore import QObject, Signal
 
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.results import Results
-from logitcheck.gui.inputs import write_beside_inputs
 from logitcheck.gui.process import Process
 from logitcheck.gui.tasks import Task
-from logitcheck.report.export import prepare
+from logitcheck.report.export import export, prepare
 
 
 class Exporter(QObject):
@@ -30,7 +29,7 @@ class Exporter(QObject):
             return
 
         self.task.start(
-            lambda job, post: process.call(job, partial(write_beside_inputs, results, path)),
+            lambda job, post: process.call(job, partial(export, results, path)),
             lambda nothing: self.written.emit(path),
             self._refuse,
         )

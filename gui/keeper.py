@@ -12,10 +12,9 @@ from logitcheck.analysis.files import write_whole
 from logitcheck.analysis.formats import listed
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.project import SUFFIX, Project
-from logitcheck.analysis.study_file import write_study
+from logitcheck.analysis.study_file import files_of, write_study
 from logitcheck.gui import dialogs, libraries, preferences
 from logitcheck.gui.document import Deed, Document
-from logitcheck.gui.inputs import files_of
 from logitcheck.gui.loading import Opened
 from logitcheck.gui.recovery import Abandoned, Recovery
 from logitcheck.gui.runner import Runner

@@ -11,10 +11,10 @@ from logitcheck.analysis.frozen.saved import SavedModel
 from logitcheck.analysis.frozen.scoring import Scores, score_file
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.study import Study
+from logitcheck.analysis.study_file import protect_inputs
 from logitcheck.gui import dialogs, libraries, needs
 from logitcheck.gui.findings import callout
 from logitcheck.gui.footer import Progress, opener
-from logitcheck.gui.inputs import protect_inputs
 from logitcheck.gui.other_file import OtherFileDialog
 from logitcheck.gui.tasks import Post, Task
 from logitcheck.gui.widgets import Holder, Label, button, line, row

@@ -15,6 +15,7 @@ from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.formats import listed
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.results import Chart, Results, Table
+from logitcheck.analysis.study_file import protect_inputs
 from logitcheck.report import clipboard
 
 if TYPE_CHECKING:
@@ -51,6 +52,7 @@ def prepare(extension: str) -> ModuleType:
 
 
 def export(results: Results, path: Path) -> None:
+    protect_inputs(path, results.study)
     check_destination(path)
     with _collector_paused():
         content = (

@@ -57,3 +57,11 @@ def test_refused_input_gives_status_2_and_one_message(tmp_path, out, keys, messa
     assert done.returncode == 2
     assert message in done.stderr and len(done.stderr.splitlines()) == 1
     assert not (tmp_path / out).exists()
+
+
+def test_a_report_is_never_written_over_the_data(tmp_path):
+    simulated().to_excel(data := tmp_path / "cohort.xlsx", index=False)
+    before, study = data.read_bytes(), STUDY.replace("data.csv", data.name)
+    done = run(tmp_path, "--out", tmp_path / "r.json", data, study=study)
+    assert done.returncode == 2 and "cohort.xlsx is a file that you opened" in done.stderr
+    assert data.read_bytes() == before and not (tmp_path / "r.json").exists()
