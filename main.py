@@ -65,16 +65,16 @@ def _run(file: Path, destinations: list[Path]) -> int:
 
 def _write(file: Path, destinations: list[Path], store: Path, job: "Job") -> None:
     from logitcheck.analysis.data.load import load
-    from logitcheck.analysis.model.prepare import prepare
-    from logitcheck.analysis.project import SUFFIX, declared
     from logitcheck.analysis.run import run
-    from logitcheck.analysis.study_file import protect_inputs, read_study
+    from logitcheck.analysis.saving.project import SUFFIX, declared
+    from logitcheck.analysis.saving.study_file import protect_inputs, read_study
+    from logitcheck.analysis.tasks.prepare import prepare
     from logitcheck.report.export import check_destination, export
 
     for destination in destinations:
         check_destination(destination)
     if file.suffix.lower() == SUFFIX:
-        from logitcheck.analysis.project_file import ignored_words, read_project
+        from logitcheck.analysis.saving.project_file import ignored_words, read_project
 
         project = read_project(file, store, job.part(0, 0.1))
         if project.ignored:

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from itertools import permutations
 from typing import Any
 
+from logitcheck.analysis.drafting.draft import CHI2, DF, Draft, P
+from logitcheck.analysis.numerics.distributions import ChiSquare
 from logitcheck.analysis.results import Column, Finding, Results, Section
-from logitcheck.analysis.sections.draft import CHI2, DF, Draft, P
-from logitcheck.analysis.statistics.distributions import ChiSquare
 
 # The strongest evidence first; {} stands for auc or gini.
 _VALIDATED = [

@@ -5,7 +5,7 @@ from typing import Any, Literal
 import msgspec
 
 from logitcheck.analysis.formats import Cell, Kind
-from logitcheck.analysis.study import Study
+from logitcheck.analysis.study.choices import Study
 
 Verdict = Literal["concern", "too_little_data", "note", "no_concern"]
 # Worst first.

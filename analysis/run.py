@@ -11,16 +11,16 @@ import msgspec
 from threadpoolctl import threadpool_limits
 
 from logitcheck.analysis.data.dataset import Dataset
+from logitcheck.analysis.drafting.catalogue import SECTIONS, chosen
+from logitcheck.analysis.drafting.draft import Draft
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.job import Cancelled, Job
-from logitcheck.analysis.model.prepare import Prepared
+from logitcheck.analysis.narrative.appendix import appendix
+from logitcheck.analysis.narrative.summary import summary
 from logitcheck.analysis.results import Finding, Results, Section
-from logitcheck.analysis.sections.appendix import appendix
-from logitcheck.analysis.sections.catalogue import SECTIONS, chosen
-from logitcheck.analysis.sections.context import Context
-from logitcheck.analysis.sections.draft import Draft
-from logitcheck.analysis.sections.summary import summary
-from logitcheck.analysis.study import SectionId, Study
+from logitcheck.analysis.study.choices import SectionId, Study
+from logitcheck.analysis.tasks.prepare import Prepared
+from logitcheck.analysis.tasks.task import Context
 
 # The work is shared among our own threads, and a sum must not depend on how BLAS would divide it.
 threadpool_limits(1, "blas")

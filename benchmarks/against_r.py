@@ -14,9 +14,9 @@ from typing import Any
 import pandas as pd
 from common import afresh, cohort, context_for, print_head, print_row, seconds
 
-from logitcheck.analysis.model.profile import profile_limits
+from logitcheck.analysis.drafting.draft import Draft
+from logitcheck.analysis.fitting.profile import profile_limits
 from logitcheck.analysis.sections import lrt
-from logitcheck.analysis.sections.draft import Draft
 
 HERE = Path(__file__).resolve().parent
 SHARED = HERE.parents[1] / "shared"

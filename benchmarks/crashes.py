@@ -21,7 +21,7 @@ from PySide6.QtWidgets import QApplication
 
 from logitcheck.analysis.data.examples import EXAMPLES
 from logitcheck.analysis.job import Job
-from logitcheck.analysis.project_file import read_project
+from logitcheck.analysis.saving.project_file import read_project
 from logitcheck.gui.tasks import Task
 from logitcheck.gui.window import Window
 

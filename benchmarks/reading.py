@@ -15,7 +15,7 @@ import pyarrow.csv
 
 from logitcheck.analysis.data.load import load
 from logitcheck.analysis.job import Cancelled, Job
-from logitcheck.analysis.study import Data
+from logitcheck.analysis.study.choices import Data
 
 
 def write(path: str, rows: int) -> None:

@@ -18,8 +18,8 @@ import pandas as pd
 from common import cohort, dataset_of, print_head, print_row, seconds, study_for
 
 from logitcheck.analysis.job import Job
-from logitcheck.analysis.model.prepare import prepare
 from logitcheck.analysis.run import run
+from logitcheck.analysis.tasks.prepare import prepare
 from logitcheck.report import pdf
 
 

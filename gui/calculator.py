@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.formats import label
-from logitcheck.analysis.frozen.saved import SavedModel
-from logitcheck.analysis.frozen.scoring import predict_case, typical_case
+from logitcheck.analysis.scoring.cases import predict_case, typical_case
+from logitcheck.analysis.scoring.saved import SavedModel
 from logitcheck.gui.controls import not_a_number, number
 from logitcheck.gui.widgets import Combo, Label, line, named, panel, scrolled, stack
 

@@ -10,14 +10,14 @@ from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.formats import listed
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.results import Remedy
-from logitcheck.analysis.study import Study
+from logitcheck.analysis.study.choices import Study
 from logitcheck.gui import edits
 from logitcheck.gui.document import Document
 from logitcheck.gui.tasks import Task, importing
 
 if TYPE_CHECKING:
     from logitcheck.analysis.data.dataset import Dataset
-    from logitcheck.analysis.model.prepare import Prepared
+    from logitcheck.analysis.tasks.prepare import Prepared
 
 
 class Checks(QObject):
@@ -62,7 +62,7 @@ class Checks(QObject):
 
 def _prepare(study: Study, dataset: Dataset, job: Job) -> Prepared:
     with importing:
-        from logitcheck.analysis.model.prepare import prepare
+        from logitcheck.analysis.tasks.prepare import prepare
 
     if absent := edits.absent(study, dataset.frame.columns):
         raise InputError(

@@ -16,8 +16,8 @@ from PySide6.QtWidgets import (
 
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.formats import label
-from logitcheck.analysis.frozen.typed import pasted_coefficients
-from logitcheck.analysis.study import Existing
+from logitcheck.analysis.scoring.typed import pasted_coefficients
+from logitcheck.analysis.study.choices import Existing
 from logitcheck.gui.controls import Option, not_a_number, number
 from logitcheck.gui.document import Document
 from logitcheck.gui.editor import Patch

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from logitcheck.analysis.data.dataset import Dataset, type_of
+from logitcheck.analysis.design.recode import as_category, find_level, recoded
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.formats import label
-from logitcheck.analysis.model.recode import as_category, find_level, recoded
-from logitcheck.analysis.study import Label, Study
+from logitcheck.analysis.study.choices import Label, Study
 from logitcheck.gui.document import Document
 
 MOST_LEVELS = 300  # more cannot usefully be listed

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from logitcheck.analysis.data.examples import Example
 from logitcheck.analysis.errors import InputError
-from logitcheck.analysis.project import SUFFIX
+from logitcheck.analysis.saving.project import SUFFIX
 from logitcheck.gui import dialogs, runs
 from logitcheck.gui.checks import Checks
 from logitcheck.gui.document import Document

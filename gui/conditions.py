@@ -6,11 +6,11 @@ from typing import get_args
 from PySide6.QtWidgets import QLineEdit, QListWidget, QWidget
 
 from logitcheck.analysis.data.dataset import type_of
+from logitcheck.analysis.design.recode import described, meets
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.formats import counted
-from logitcheck.analysis.model.recode import described, meets
-from logitcheck.analysis.study import Condition, Rule
-from logitcheck.analysis.study import Label as Value
+from logitcheck.analysis.study.choices import Condition, Rule
+from logitcheck.analysis.study.choices import Label as Value
 from logitcheck.gui.columns import MOST_LEVELS, column_choices
 from logitcheck.gui.controls import Option, number
 from logitcheck.gui.document import Document

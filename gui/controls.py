@@ -13,7 +13,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QWidget
 
 from logitcheck.analysis import formats
-from logitcheck.analysis.study import Study
+from logitcheck.analysis.study.choices import Study
 from logitcheck.gui.editor import Editor, Patch
 from logitcheck.gui.widgets import Combo, Spin, button, literal, named, tip
 

@@ -13,9 +13,9 @@ from PySide6.QtCore import QObject, Signal
 
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.job import Job
-from logitcheck.analysis.project import Project, Work, declared
-from logitcheck.analysis.study import Data, Existing, Study
-from logitcheck.analysis.study_file import read_study
+from logitcheck.analysis.saving.project import Project, Work, declared
+from logitcheck.analysis.saving.study_file import read_study
+from logitcheck.analysis.study.choices import Data, Existing, Study
 from logitcheck.gui import edits
 from logitcheck.gui.editor import Editor
 from logitcheck.gui.loading import Opened, Refusal, Request, read, reading

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
 from logitcheck.analysis.results import Remedy
-from logitcheck.analysis.study import Recoding, Study
+from logitcheck.analysis.study.choices import Recoding, Study
 
 Patch = dict[str, Any]  # for Study.changed
 

@@ -4,9 +4,9 @@ from collections.abc import Container, Iterable, Sequence
 
 import msgspec
 
+from logitcheck.analysis.drafting.catalogue import SECTIONS, chosen
 from logitcheck.analysis.formats import label
-from logitcheck.analysis.sections.catalogue import SECTIONS, chosen
-from logitcheck.analysis.study import Existing, Model, SectionId, Study
+from logitcheck.analysis.study.choices import Existing, Model, SectionId, Study
 from logitcheck.gui.editor import Patch
 
 ROLES = ("outcome", "trials", "weights", "exposure", "subject")

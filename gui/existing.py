@@ -6,7 +6,7 @@ import msgspec
 from PySide6.QtWidgets import QRadioButton, QWidget
 
 from logitcheck.analysis.data.dataset import Dataset
-from logitcheck.analysis.study import Existing, Study
+from logitcheck.analysis.study.choices import Existing, Study
 from logitcheck.gui import needs
 from logitcheck.gui.coefficients import Coefficients
 from logitcheck.gui.controls import AnyColumn, Option

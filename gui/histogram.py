@@ -6,8 +6,8 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from logitcheck.analysis.data.dataset import Dataset
+from logitcheck.analysis.design.recode import as_number
 from logitcheck.analysis.formats import label, number
-from logitcheck.analysis.model.recode import as_number
 from logitcheck.gui.tasks import Task
 from logitcheck.gui.widgets import named
 

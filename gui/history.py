@@ -3,8 +3,8 @@
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
-from logitcheck.analysis.project import Work
-from logitcheck.analysis.study import Study
+from logitcheck.analysis.saving.project import Work
+from logitcheck.analysis.study.choices import Study
 from logitcheck.gui.document import Document
 
 _MOST_STEPS = 500

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from logitcheck.analysis.formats import counted
-from logitcheck.analysis.study import Study
+from logitcheck.analysis.study.choices import Study
 from logitcheck.gui import edits
 from logitcheck.gui.columns import Columns, treatment
 from logitcheck.gui.controls import Choices, Option, Tick, declared

@@ -11,8 +11,8 @@ from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.files import write_whole
 from logitcheck.analysis.formats import listed
 from logitcheck.analysis.job import Job
-from logitcheck.analysis.project import SUFFIX, Project
-from logitcheck.analysis.study_file import files_of, write_study
+from logitcheck.analysis.saving.project import SUFFIX, Project
+from logitcheck.analysis.saving.study_file import files_of, write_study
 from logitcheck.gui import dialogs, libraries, preferences
 from logitcheck.gui.document import Deed, Document
 from logitcheck.gui.loading import Opened
@@ -124,7 +124,7 @@ class Keeper(QObject):
         if opened.path:
             preferences.add_recent(opened.path)
         if opened.project.ignored:
-            from logitcheck.analysis.project_file import ignored_words
+            from logitcheck.analysis.saving.project_file import ignored_words
 
             dialogs.tell(self._window, "Saved by a newer version", ignored_words(opened.project))
 
@@ -135,14 +135,14 @@ class Keeper(QObject):
 
 def _opened(path: Path, store: Path, job: Job) -> Opened:
     libraries.need(libraries.FOR_RESULTS)
-    from logitcheck.analysis.project_file import read_project
+    from logitcheck.analysis.saving.project_file import read_project
 
     return Opened(read_project(path, store, job), path.absolute())
 
 
 def _write(project: Project, path: Path, job: Job, post: Post) -> Path:
     libraries.need(libraries.FOR_PROJECTS)
-    from logitcheck.analysis.project_file import packed
+    from logitcheck.analysis.saving.project_file import packed
 
     content = packed(project, path.absolute().parent, job)
     with _writing:

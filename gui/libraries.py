@@ -10,8 +10,8 @@ from logitcheck.gui.tasks import importing
 
 _PAGES = ["gui.data_page", "gui.data_choices", "gui.variables_page"]
 _VIEWS = ["gui.canvas", "gui.new_data", "gui.calculator", "gui.scoring"]
-FOR_DATA = ["analysis.data.load", "analysis.model.prepare", *_PAGES]
-FOR_PROJECTS = ["analysis.project_file"]
+FOR_DATA = ["analysis.data.load", "analysis.tasks.prepare", *_PAGES]
+FOR_PROJECTS = ["analysis.saving.project_file"]
 FOR_RESULTS = [*FOR_DATA, *FOR_PROJECTS, "analysis.run", "analysis.comparison", *_VIEWS]
 _loaded: set[str] = set()
 

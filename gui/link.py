@@ -9,7 +9,7 @@ from logitcheck.analysis.data.dataset import Linked
 from logitcheck.analysis.formats import counted, percent
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.results import Table
-from logitcheck.analysis.study import Link, Study
+from logitcheck.analysis.study.choices import Link, Study
 from logitcheck.gui import dialogs, edits
 from logitcheck.gui.blocks import table_view
 from logitcheck.gui.columns import column_choices

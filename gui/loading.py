@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Literal
 
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.job import Job
-from logitcheck.analysis.project import Project, Work
-from logitcheck.analysis.study import Data, DataFile, Study
+from logitcheck.analysis.saving.project import Project, Work
+from logitcheck.analysis.study.choices import Data, DataFile, Study
 from logitcheck.gui import libraries
 
 if TYPE_CHECKING:

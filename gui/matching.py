@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from logitcheck.analysis.data.dataset import Dataset
 from logitcheck.analysis.formats import counted, listed
-from logitcheck.analysis.study import Study
+from logitcheck.analysis.study.choices import Study
 from logitcheck.gui.columns import column_choices
 from logitcheck.gui.document import Document
 from logitcheck.gui.editor import Patch

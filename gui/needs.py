@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from logitcheck.analysis.data.dataset import Dataset, type_of
+from logitcheck.analysis.design.recode import as_number, proposed_event
 from logitcheck.analysis.errors import InputError
-from logitcheck.analysis.frozen.matching import file_levels, proposed_column, proposed_levels
-from logitcheck.analysis.frozen.saved import SavedModel, read_model
-from logitcheck.analysis.frozen.typed import typed_terms
-from logitcheck.analysis.model.prepare import Prepared
-from logitcheck.analysis.model.recode import as_number, proposed_event
-from logitcheck.analysis.study import Existing, Matching, Recoding, Study
+from logitcheck.analysis.scoring.matching import file_levels, proposed_column, proposed_levels
+from logitcheck.analysis.scoring.saved import SavedModel, read_model
+from logitcheck.analysis.scoring.typed import typed_terms
+from logitcheck.analysis.study.choices import Existing, Matching, Recoding, Study
+from logitcheck.analysis.tasks.prepare import Prepared
 from logitcheck.gui.edits import ROLES
 
 _MOST_UNSEEN = 40  # beyond that it is the wrong column, rather than other spellings

@@ -4,9 +4,9 @@ from msgspec.structs import asdict, replace
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
-from logitcheck.analysis.model.prepare import Prepared
-from logitcheck.analysis.project import Work
-from logitcheck.analysis.study import Data, External, Study
+from logitcheck.analysis.saving.project import Work
+from logitcheck.analysis.study.choices import Data, External, Study
+from logitcheck.analysis.tasks.prepare import Prepared
 from logitcheck.gui import edits, needs
 from logitcheck.gui.document import Document
 from logitcheck.gui.loading import Request

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from logitcheck.analysis.study import SectionId, Study
+from logitcheck.analysis.study.choices import SectionId, Study
 from logitcheck.gui import dialogs
 from logitcheck.gui.controls import AnyColumn, Control, Option, Paragraph
 from logitcheck.gui.widgets import Label, button, row

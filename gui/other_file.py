@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDialog, QWidget
 
 from logitcheck.analysis.data.dataset import Dataset
-from logitcheck.analysis.frozen.matching import with_missing_codes
-from logitcheck.analysis.study import Data, Study
+from logitcheck.analysis.scoring.matching import with_missing_codes
+from logitcheck.analysis.study.choices import Data, Study
 from logitcheck.gui import dialogs
 from logitcheck.gui.data_choices import DataChoices
 from logitcheck.gui.data_page import DataPage

@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QWidget
 
-from logitcheck.analysis.model.recode import proposed_event
-from logitcheck.analysis.study import Study
+from logitcheck.analysis.design.recode import proposed_event
+from logitcheck.analysis.study.choices import Study
 from logitcheck.gui import edits
 from logitcheck.gui.column_list import DropZone
 from logitcheck.gui.columns import Columns

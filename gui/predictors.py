@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from logitcheck.analysis.formats import counted, label, listed
-from logitcheck.analysis.study import Study
+from logitcheck.analysis.study.choices import Study
 from logitcheck.gui import dialogs, edits
 from logitcheck.gui.column_list import ColumnList, DropZone
 from logitcheck.gui.columns import Columns

@@ -18,7 +18,7 @@ from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.files import write_whole
 from logitcheck.analysis.job import Job
-from logitcheck.analysis.project import Project, Work
+from logitcheck.analysis.saving.project import Project, Work
 from logitcheck.gui import libraries, preferences
 from logitcheck.gui.loading import Opened
 from logitcheck.gui.tasks import Post, Task
@@ -46,7 +46,7 @@ class Abandoned:
 
     def opened(self, store: Path, job: Job) -> Opened:
         libraries.need(libraries.FOR_RESULTS)
-        from logitcheck.analysis.project_file import read_project
+        from logitcheck.analysis.saving.project_file import read_project
 
         project, choices = read_project(self.data, store, job), self.data.with_suffix(".choices")
         if choices.exists():
@@ -143,7 +143,7 @@ class Recovery(QObject):
         self, project: Project | None, path: Path, about: _About, job: Job, post: Post
     ) -> Project | None:
         libraries.need(libraries.FOR_PROJECTS)
-        from logitcheck.analysis.project_file import packed
+        from logitcheck.analysis.saving.project_file import packed
 
         files = {}
         if project:

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from logitcheck.analysis.formats import counted, listed
-from logitcheck.analysis.project import Work
+from logitcheck.analysis.saving.project import Work
 from logitcheck.gui import dialogs
 from logitcheck.gui.checks import Checks
 from logitcheck.gui.document import Document

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from logitcheck.analysis.drafting.catalogue import SECTIONS, chosen
 from logitcheck.analysis.formats import counted
-from logitcheck.analysis.sections.catalogue import SECTIONS, chosen
-from logitcheck.analysis.study import SectionId, Study
+from logitcheck.analysis.study.choices import SectionId, Study
 from logitcheck.gui import edits
 from logitcheck.gui.commands import Commands
 from logitcheck.gui.controls import Option, Tick

@@ -10,8 +10,8 @@ from PySide6.QtCore import QObject, Signal
 
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.job import Job
-from logitcheck.analysis.project import Project, Run
 from logitcheck.analysis.results import Remedy, Results, Section
+from logitcheck.analysis.saving.project import Project, Run
 from logitcheck.gui.checks import Checks
 from logitcheck.gui.document import Document
 from logitcheck.gui.libraries import preload
@@ -19,7 +19,7 @@ from logitcheck.gui.loading import Opened
 from logitcheck.gui.tasks import Post, Task
 
 if TYPE_CHECKING:
-    from logitcheck.analysis.model.prepare import Prepared
+    from logitcheck.analysis.tasks.prepare import Prepared
 
 
 class Runner(QObject):

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
 from logitcheck.analysis.formats import listed
-from logitcheck.analysis.project import Run
+from logitcheck.analysis.saving.project import Run
 from logitcheck.gui import dialogs
 from logitcheck.gui.blocks import block_view
 from logitcheck.gui.runner import Runner

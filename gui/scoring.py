@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QWidget
 
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.formats import counted
-from logitcheck.analysis.frozen.saved import SavedModel
-from logitcheck.analysis.frozen.scoring import Scores, score_file
 from logitcheck.analysis.job import Job
-from logitcheck.analysis.study import Study
-from logitcheck.analysis.study_file import protect_inputs
+from logitcheck.analysis.saving.study_file import protect_inputs
+from logitcheck.analysis.scoring.cases import Scores, score_file
+from logitcheck.analysis.scoring.saved import SavedModel
+from logitcheck.analysis.study.choices import Study
 from logitcheck.gui import dialogs, libraries, needs
 from logitcheck.gui.findings import callout
 from logitcheck.gui.footer import Progress, opener

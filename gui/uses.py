@@ -22,7 +22,7 @@ from logitcheck.gui.runner import Runner
 from logitcheck.report.export import MODEL_FILE
 
 if TYPE_CHECKING:
-    from logitcheck.analysis.frozen.saved import SavedModel
+    from logitcheck.analysis.scoring.saved import SavedModel
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ class Uses:
             self.exporter.start(results, ".json", choose)
 
     def _model(self) -> SavedModel | None:
-        from logitcheck.analysis.frozen.saved import SavedModel, read_model
+        from logitcheck.analysis.scoring.saved import SavedModel, read_model
 
         existing, results = self.document.study.existing, self.runner.current
         if not (existing and existing.file):

@@ -6,11 +6,11 @@ import pandas as pd
 from logitcheck.analysis.data.load import load
 from logitcheck.analysis.data.source import Source
 from logitcheck.analysis.job import Job
-from logitcheck.analysis.model.prepare import prepare
 from logitcheck.analysis.results import Table
 from logitcheck.analysis.run import run
-from logitcheck.analysis.sections.context import Context
-from logitcheck.analysis.study import Study
+from logitcheck.analysis.study.choices import Study
+from logitcheck.analysis.tasks.prepare import prepare
+from logitcheck.analysis.tasks.task import Context
 
 
 def simulated(rows=400, seed=0):

@@ -6,7 +6,7 @@ import pandas as pd
 
 from logitcheck.analysis.errors import InputError, suggestion
 from logitcheck.analysis.results import Finding
-from logitcheck.analysis.study import DataFile
+from logitcheck.analysis.study.choices import DataFile
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.formats import listed
-from logitcheck.analysis.study import Study
+from logitcheck.analysis.study.choices import Study
 
 # The first screen lists the examples before anything scientific is imported.
 if TYPE_CHECKING:

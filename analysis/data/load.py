@@ -17,7 +17,7 @@ from logitcheck.analysis.data.reader import Reader
 from logitcheck.analysis.data.source import Source, open_source
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.job import Job
-from logitcheck.analysis.study import Data, DataFile
+from logitcheck.analysis.study.choices import Data, DataFile
 
 __all__ = ["DELIMITERS", "ENCODINGS", "EXTENSIONS", "declare_missing", "load", "propose", "read"]
 

@@ -17,7 +17,7 @@ from logitcheck.analysis.data.levels import folded
 from logitcheck.analysis.data.notices import notice, offering_missing, quoted
 from logitcheck.analysis.formats import counted, label
 from logitcheck.analysis.results import Verdict
-from logitcheck.analysis.study import Label
+from logitcheck.analysis.study.choices import Label
 
 _CODE = re.compile(r"-?(9+[6-9]|9|88+|77+|99+\.9+)|-[1-8]")
 _SUSPECTED = "suspected_missing_code"

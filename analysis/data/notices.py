@@ -8,7 +8,7 @@ from msgspec import structs
 from logitcheck.analysis.data.dataset import Notice
 from logitcheck.analysis.formats import listed
 from logitcheck.analysis.results import Finding, Remedy, Verdict
-from logitcheck.analysis.study import Label
+from logitcheck.analysis.study.choices import Label
 
 _LONGEST_QUOTE = 40
 _MOST_CODES = 10

@@ -17,7 +17,7 @@ from logitcheck.analysis.data.notices import notice, quoted
 from logitcheck.analysis.data.source import Source
 from logitcheck.analysis.errors import InputError, suggestion
 from logitcheck.analysis.job import Cancelled, Job
-from logitcheck.analysis.study import DataFile
+from logitcheck.analysis.study.choices import DataFile
 
 Result = TypeVar("Result")
 

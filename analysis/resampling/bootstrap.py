@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from logitcheck.analysis.fitting.engine.procedure import Models
+from logitcheck.analysis.fitting.engine.refitter import Refitter
 from logitcheck.analysis.job import Job
-from logitcheck.analysis.model.family import Array, Integers
-from logitcheck.analysis.model.procedure import Models
+from logitcheck.analysis.numerics.arrays import Array, Integers
 from logitcheck.analysis.resampling.draws import block_length, in_blocks, with_replacement
-from logitcheck.analysis.resampling.refits import Refitter
 from logitcheck.analysis.resampling.splits import Scored
-from logitcheck.analysis.study import Study
+from logitcheck.analysis.study.choices import Study
 
 _BINS, _REACH = 2000, 10.0  # around the full model's average η
 

@@ -6,9 +6,9 @@ from typing import Literal, TypeVar
 
 import numpy as np
 
+from logitcheck.analysis.design.cells import Cells
 from logitcheck.analysis.job import Job, tiles
-from logitcheck.analysis.model.family import Integers
-from logitcheck.analysis.resampling.cells import Cells
+from logitcheck.analysis.numerics.arrays import Integers
 
 Result = TypeVar("Result")
 

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from logitcheck.analysis.design.outcome import Outcome
+from logitcheck.analysis.fitting.engine.procedure import Models
+from logitcheck.analysis.fitting.engine.refitter import Refitter
 from logitcheck.analysis.job import Job
-from logitcheck.analysis.model.family import Array, Integers
-from logitcheck.analysis.model.outcome import Outcome
-from logitcheck.analysis.model.procedure import Models
-from logitcheck.analysis.resampling.refits import Refitter
+from logitcheck.analysis.numerics.arrays import Array, Integers
 from logitcheck.analysis.statistics.predictions import Predictions
 
 

@@ -4,12 +4,13 @@ from typing import Any
 
 import numpy as np
 
+from logitcheck.analysis.design.cells import Cells
+from logitcheck.analysis.design.family import Family
+from logitcheck.analysis.fitting.engine.whitened import FEW_CELLS
+from logitcheck.analysis.fitting.regression import regress
 from logitcheck.analysis.job import Job
-from logitcheck.analysis.model.family import Array, Family, Flags, Integers
-from logitcheck.analysis.resampling.cells import Cells
+from logitcheck.analysis.numerics.arrays import Array, Flags, Integers
 from logitcheck.analysis.resampling.scores import quotient
-from logitcheck.analysis.resampling.shortcut import FEW_CELLS
-from logitcheck.analysis.statistics.regression import regress
 
 _MOST_PASSES = 8
 _IDENTITY = np.array([[0.0], [1.0]])

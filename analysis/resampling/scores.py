@@ -4,8 +4,9 @@ from functools import cached_property
 
 import numpy as np
 
-from logitcheck.analysis.model.family import Array, Family, Integers
-from logitcheck.analysis.resampling.cells import Cells
+from logitcheck.analysis.design.cells import Cells
+from logitcheck.analysis.design.family import Family
+from logitcheck.analysis.numerics.arrays import Array, Integers
 
 # With this added, every η within the limit has one exponent, so that its last bits are a fixed step.
 _SHIFT, _LIMIT = 192.0, 63.0

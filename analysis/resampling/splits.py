@@ -5,15 +5,15 @@ from typing import Any
 
 import numpy as np
 
+from logitcheck.analysis.fitting.engine.procedure import Models
+from logitcheck.analysis.fitting.engine.refitter import Refitter
 from logitcheck.analysis.job import Job
-from logitcheck.analysis.model.family import Array, Integers
-from logitcheck.analysis.model.procedure import Models
+from logitcheck.analysis.numerics.arrays import Array, Integers
 from logitcheck.analysis.resampling.draws import block_length, in_blocks, stratified_splits
-from logitcheck.analysis.resampling.refits import Refitter
 from logitcheck.analysis.resampling.scores import Scorer
 from logitcheck.analysis.statistics.hosmer_lemeshow import risk_groups
 from logitcheck.analysis.statistics.ranking import Ranked
-from logitcheck.analysis.study import Study
+from logitcheck.analysis.study.choices import Study
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,1 @@
-"""One module for each section of the results."""
+"""One module for each section of the report, and nothing else."""

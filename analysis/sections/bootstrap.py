@@ -2,16 +2,16 @@
 
 import numpy as np
 
+from logitcheck.analysis.drafting.draft import Draft, limits
+from logitcheck.analysis.drafting.references import Reference
+from logitcheck.analysis.drafting.resamples import account_for
+from logitcheck.analysis.fitting.regression import regress
 from logitcheck.analysis.formats import counted, fixed
+from logitcheck.analysis.narrative import verdicts
+from logitcheck.analysis.numerics.distributions import Interval, wald
 from logitcheck.analysis.resampling.bootstrap import score_models
 from logitcheck.analysis.results import Column
-from logitcheck.analysis.sections import verdicts
-from logitcheck.analysis.sections.context import Context
-from logitcheck.analysis.sections.draft import Draft, limits
-from logitcheck.analysis.sections.references import Reference
-from logitcheck.analysis.sections.resamples import account_for
-from logitcheck.analysis.statistics.distributions import Interval, wald
-from logitcheck.analysis.statistics.regression import regress
+from logitcheck.analysis.tasks.task import Context
 
 # Each measure's title, and the values that it can take.
 _MEASURES = {

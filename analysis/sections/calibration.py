@@ -4,20 +4,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from logitcheck.analysis.design.family import Family
+from logitcheck.analysis.drafting.draft import Draft, limits
+from logitcheck.analysis.drafting.references import Reference
 from logitcheck.analysis.formats import capitalised, cell, percent
 from logitcheck.analysis.job import Job
-from logitcheck.analysis.model.family import Array, Family
+from logitcheck.analysis.narrative import verdicts
+from logitcheck.analysis.numerics.arrays import Array
+from logitcheck.analysis.numerics.quantiles import Tally
 from logitcheck.analysis.resampling.bootstrap import Binned
 from logitcheck.analysis.results import Axis, Column, Curves, Series
-from logitcheck.analysis.sections import verdicts
-from logitcheck.analysis.sections.context import Context
 from logitcheck.analysis.sections.discrimination import histogram
-from logitcheck.analysis.sections.draft import Draft, limits
-from logitcheck.analysis.sections.references import Reference
 from logitcheck.analysis.statistics.calibration import calibration_curve
 from logitcheck.analysis.statistics.hosmer_lemeshow import risk_groups
 from logitcheck.analysis.statistics.predictions import Predictions
-from logitcheck.analysis.statistics.quantiles import Tally
+from logitcheck.analysis.tasks.task import Context
 
 _TABULATED = (0.1, 0.5, 0.9)
 

@@ -6,18 +6,18 @@ from typing import Any
 
 import numpy as np
 
+from logitcheck.analysis.design.formula import Term
+from logitcheck.analysis.drafting.draft import Draft, P, limits
+from logitcheck.analysis.drafting.effects import effect_curves
+from logitcheck.analysis.drafting.equation import equation
+from logitcheck.analysis.fitting.profile import coefficient_tests, profile_limits
+from logitcheck.analysis.fitting.regression import standard_errors
 from logitcheck.analysis.formats import capitalised, counted, fixed, listed, number
-from logitcheck.analysis.model.family import Array
-from logitcheck.analysis.model.profile import coefficient_tests, profile_limits
-from logitcheck.analysis.model.variables import Term
+from logitcheck.analysis.narrative.estimator import fit_findings
+from logitcheck.analysis.numerics.arrays import Array
+from logitcheck.analysis.numerics.distributions import ChiSquare
 from logitcheck.analysis.results import Axis, Column, Estimate, Forest, Mark
-from logitcheck.analysis.sections.context import Context
-from logitcheck.analysis.sections.draft import Draft, P, limits
-from logitcheck.analysis.sections.effects import effect_curves
-from logitcheck.analysis.sections.equation import equation
-from logitcheck.analysis.sections.estimator import fit_findings
-from logitcheck.analysis.statistics.distributions import ChiSquare
-from logitcheck.analysis.statistics.regression import standard_errors
+from logitcheck.analysis.tasks.task import Context
 
 _MOST_IN_FOREST = 60
 _LARGEST_LOG_RATIO = 230

@@ -3,22 +3,22 @@
 import numpy as np
 
 from logitcheck.analysis.data.dataset import type_of
+from logitcheck.analysis.design.groups import named_groups
+from logitcheck.analysis.drafting.draft import Draft
+from logitcheck.analysis.drafting.performance import Performance, by_group
+from logitcheck.analysis.drafting.resamples import account_for
 from logitcheck.analysis.errors import InputError
+from logitcheck.analysis.fitting.engine.procedure import Models
 from logitcheck.analysis.formats import counted, fixed, label
 from logitcheck.analysis.job import tiles
-from logitcheck.analysis.model.family import Array, Flags, Integers
-from logitcheck.analysis.model.procedure import Models
+from logitcheck.analysis.narrative import verdicts
+from logitcheck.analysis.numerics.arrays import Array, Flags, Integers
+from logitcheck.analysis.numerics.distributions import Interval
+from logitcheck.analysis.numerics.quantiles import Tally
 from logitcheck.analysis.resampling.draws import in_blocks, stratified_folds
 from logitcheck.analysis.resampling.held_out import predict_held_out
-from logitcheck.analysis.sections import verdicts
-from logitcheck.analysis.sections.context import Context
-from logitcheck.analysis.sections.draft import Draft
-from logitcheck.analysis.sections.groups import named_groups
-from logitcheck.analysis.sections.performance import Performance, by_group
-from logitcheck.analysis.sections.resamples import account_for
 from logitcheck.analysis.sections.subgroups import level_verdict
-from logitcheck.analysis.statistics.distributions import Interval
-from logitcheck.analysis.statistics.quantiles import Tally
+from logitcheck.analysis.tasks.task import Context
 
 
 def build(context: Context, draft: Draft) -> None:

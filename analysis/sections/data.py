@@ -7,15 +7,15 @@ import numpy as np
 import pandas as pd
 
 from logitcheck.analysis.data.dataset import Dataset, type_of
+from logitcheck.analysis.design.recode import as_category, display_name
+from logitcheck.analysis.design.sample import Sample
+from logitcheck.analysis.drafting.draft import Draft, table
 from logitcheck.analysis.formats import counted, percent
 from logitcheck.analysis.job import Job
-from logitcheck.analysis.model.family import Array
-from logitcheck.analysis.model.recode import as_category, display_name
-from logitcheck.analysis.model.sample import Sample
+from logitcheck.analysis.numerics.arrays import Array
 from logitcheck.analysis.results import Column, Table
-from logitcheck.analysis.sections.context import Context
-from logitcheck.analysis.sections.draft import Draft, table
-from logitcheck.analysis.study import Study
+from logitcheck.analysis.study.choices import Study
+from logitcheck.analysis.tasks.task import Context
 
 _MOST_LEVELS = 20
 _MOST_COLUMNS = 15

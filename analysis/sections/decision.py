@@ -4,16 +4,16 @@ from typing import Any
 
 import numpy as np
 
+from logitcheck.analysis.drafting.draft import Draft, limits, table
+from logitcheck.analysis.drafting.references import Reference
 from logitcheck.analysis.formats import fixed, percent
-from logitcheck.analysis.model.family import Array
+from logitcheck.analysis.narrative import verdicts
+from logitcheck.analysis.numerics.arrays import Array
+from logitcheck.analysis.numerics.distributions import Interval
 from logitcheck.analysis.resampling.bootstrap import Binned
 from logitcheck.analysis.results import Axis, Column, Curves, Series
-from logitcheck.analysis.sections import verdicts
-from logitcheck.analysis.sections.context import Context
-from logitcheck.analysis.sections.draft import Draft, limits, table
-from logitcheck.analysis.sections.references import Reference
-from logitcheck.analysis.statistics.distributions import Interval
 from logitcheck.analysis.statistics.predictions import Predictions
+from logitcheck.analysis.tasks.task import Context
 
 _COUNTS = [
     Column("Threshold", "percent", "People at or above this predicted risk are flagged"),

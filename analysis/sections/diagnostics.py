@@ -2,17 +2,17 @@
 
 import numpy as np
 
+from logitcheck.analysis.design.formula import spline_bends
+from logitcheck.analysis.design.predictors import removal
+from logitcheck.analysis.drafting.draft import CHI2, DF, Draft, P
+from logitcheck.analysis.drafting.references import Reference
 from logitcheck.analysis.formats import capitalised, fixed, listed, p_value
-from logitcheck.analysis.model.predictors import removal
-from logitcheck.analysis.model.variables import spline_bends
+from logitcheck.analysis.numerics.distributions import ALPHA, ChiSquare, Z, holm
+from logitcheck.analysis.numerics.quantiles import Tally
 from logitcheck.analysis.results import Axis, Column, Curves, Finding, Remedy, Series
-from logitcheck.analysis.sections.context import Context
-from logitcheck.analysis.sections.draft import CHI2, DF, Draft, P
-from logitcheck.analysis.sections.references import Reference
-from logitcheck.analysis.statistics.distributions import ALPHA, ChiSquare, Z, holm
 from logitcheck.analysis.statistics.fit_tests import pearson
 from logitcheck.analysis.statistics.hosmer_lemeshow import risk_groups
-from logitcheck.analysis.statistics.quantiles import Tally
+from logitcheck.analysis.tasks.task import Context
 
 HIGH_INFLATION = 10
 HIGH_COOK = 0.5

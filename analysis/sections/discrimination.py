@@ -2,15 +2,15 @@
 
 import numpy as np
 
+from logitcheck.analysis.drafting.draft import Draft, limits
+from logitcheck.analysis.drafting.references import Reference
 from logitcheck.analysis.formats import fixed, percent
+from logitcheck.analysis.narrative import verdicts
+from logitcheck.analysis.numerics.distributions import Interval
 from logitcheck.analysis.results import Axis, Column, Curves, Series
-from logitcheck.analysis.sections import verdicts
-from logitcheck.analysis.sections.context import Context
-from logitcheck.analysis.sections.draft import Draft, limits
-from logitcheck.analysis.sections.references import Reference
-from logitcheck.analysis.statistics.distributions import Interval
 from logitcheck.analysis.statistics.predictions import Predictions
 from logitcheck.analysis.statistics.ranking import Ranked, thinned
+from logitcheck.analysis.tasks.task import Context
 
 _CHANCE = Series("Chance", [0, 1], [0, 1], "reference")
 _TOP_SHARES = (0.1, 0.2, 0.5)

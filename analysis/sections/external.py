@@ -2,19 +2,19 @@
 
 import numpy as np
 
+from logitcheck.analysis.drafting.back_test import back_test
+from logitcheck.analysis.drafting.draft import Draft, limits
+from logitcheck.analysis.drafting.performance import Performance
+from logitcheck.analysis.drafting.references import Reference
 from logitcheck.analysis.formats import fixed, listed, p_value
-from logitcheck.analysis.frozen.applied import Applied
+from logitcheck.analysis.narrative import verdicts
+from logitcheck.analysis.numerics.distributions import two_sided, wald
 from logitcheck.analysis.results import Column, Finding, Remedy
-from logitcheck.analysis.sections import verdicts
-from logitcheck.analysis.sections.back_test import back_test
+from logitcheck.analysis.scoring.applied import Applied
 from logitcheck.analysis.sections.calibration import Smooth, calibration_plot, smooth, strays
-from logitcheck.analysis.sections.context import Context
 from logitcheck.analysis.sections.decision import decision_plot, net_benefits, thresholds
-from logitcheck.analysis.sections.draft import Draft, limits
-from logitcheck.analysis.sections.performance import Performance
-from logitcheck.analysis.sections.references import Reference
-from logitcheck.analysis.statistics.distributions import two_sided, wald
 from logitcheck.analysis.statistics.population import LARGE_SHIFT, SMALL_SHIFT
+from logitcheck.analysis.tasks.task import Context
 
 
 def build(context: Context, draft: Draft) -> None:

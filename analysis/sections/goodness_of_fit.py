@@ -4,17 +4,17 @@ from typing import Any
 
 import numpy as np
 
+from logitcheck.analysis.drafting import count_fit
+from logitcheck.analysis.drafting.draft import CHI2, DF, Draft, P
+from logitcheck.analysis.drafting.references import Reference
+from logitcheck.analysis.fitting.fit import Fit
 from logitcheck.analysis.formats import counted, fixed, label, listed, p_value
-from logitcheck.analysis.model.family import Array
-from logitcheck.analysis.model.fit import Fit
+from logitcheck.analysis.numerics.arrays import Array
+from logitcheck.analysis.numerics.distributions import ALPHA, ChiSquare, two_sided
 from logitcheck.analysis.results import Axis, Column, Curves, Finding, Series
-from logitcheck.analysis.sections import count_fit
-from logitcheck.analysis.sections.context import Context
-from logitcheck.analysis.sections.draft import CHI2, DF, Draft, P
-from logitcheck.analysis.sections.references import Reference
 from logitcheck.analysis.statistics import fit_tests
-from logitcheck.analysis.statistics.distributions import ALPHA, ChiSquare, two_sided
 from logitcheck.analysis.statistics.hosmer_lemeshow import RULE_NAMES, RiskGroups, risk_groups
+from logitcheck.analysis.tasks.task import Context
 
 _MOST_PATTERNS_SHOWN = 24
 _MOST_PREDICTORS_SHOWN = 5

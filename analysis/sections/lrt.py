@@ -4,18 +4,18 @@ from typing import Any
 
 import numpy as np
 
+from logitcheck.analysis.design.formula import Term
+from logitcheck.analysis.design.matrix import Design
+from logitcheck.analysis.drafting.draft import CHI2, DF, Draft, P
+from logitcheck.analysis.drafting.references import Reference
+from logitcheck.analysis.drafting.resamples import MEASURES, QUARTILES, quartiles
+from logitcheck.analysis.fitting.inference import Comparison
 from logitcheck.analysis.formats import counted, fixed, listed
-from logitcheck.analysis.model.design import Design
-from logitcheck.analysis.model.inference import Comparison
-from logitcheck.analysis.model.variables import Term
+from logitcheck.analysis.narrative.verdicts import FEWEST_TO_JUDGE, NO_ABILITY
+from logitcheck.analysis.numerics.distributions import ALPHA, ChiSquare, holm
 from logitcheck.analysis.resampling.splits import repeated_splits
 from logitcheck.analysis.results import Axis, Bars, Column, Finding
-from logitcheck.analysis.sections.context import Context
-from logitcheck.analysis.sections.draft import CHI2, DF, Draft, P
-from logitcheck.analysis.sections.references import Reference
-from logitcheck.analysis.sections.resamples import MEASURES, QUARTILES, quartiles
-from logitcheck.analysis.sections.verdicts import FEWEST_TO_JUDGE, NO_ABILITY
-from logitcheck.analysis.statistics.distributions import ALPHA, ChiSquare, holm
+from logitcheck.analysis.tasks.task import Context
 
 _MOST_BARS = 30
 Nested = tuple[list[Term], list[Term]]

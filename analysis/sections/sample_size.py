@@ -2,15 +2,15 @@
 
 import numpy as np
 
+from logitcheck.analysis.drafting.draft import Draft
+from logitcheck.analysis.drafting.references import Reference
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.formats import counted, fixed
+from logitcheck.analysis.narrative import verdicts
+from logitcheck.analysis.numerics.distributions import ChiSquare
 from logitcheck.analysis.results import Column, Remedy
-from logitcheck.analysis.sections import verdicts
-from logitcheck.analysis.sections.context import Context
-from logitcheck.analysis.sections.draft import Draft
-from logitcheck.analysis.sections.references import Reference
-from logitcheck.analysis.statistics.distributions import ChiSquare
 from logitcheck.analysis.statistics.sample_size import OPTIMISM, RISK_MARGIN, SHRINKAGE, minimum_sizes
+from logitcheck.analysis.tasks.task import Context
 
 _CAUTIOUS_SHARE = 0.15
 _CRITERIA = [

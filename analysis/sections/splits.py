@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from logitcheck.analysis.drafting.draft import Draft
+from logitcheck.analysis.drafting.references import Reference
+from logitcheck.analysis.drafting.resamples import MEASURES, QUARTILE_NAMES, QUARTILES, account_for, quartiles
 from logitcheck.analysis.formats import capitalised, counted, fixed, percent
 from logitcheck.analysis.resampling.draws import fitting_sizes
 from logitcheck.analysis.results import Axis, Box, Boxes, Column, Mark
-from logitcheck.analysis.sections.context import Context
-from logitcheck.analysis.sections.draft import Draft
-from logitcheck.analysis.sections.references import Reference
-from logitcheck.analysis.sections.resamples import MEASURES, QUARTILE_NAMES, QUARTILES, account_for, quartiles
+from logitcheck.analysis.tasks.task import Context
 
 _PARTS = ("fitting", "validation")
 FEWEST_TO_VALIDATE = 5

@@ -2,16 +2,16 @@
 
 import numpy as np
 
+from logitcheck.analysis.drafting.draft import Draft
+from logitcheck.analysis.drafting.references import Reference
 from logitcheck.analysis.formats import capitalised, counted, fixed, number, percent
 from logitcheck.analysis.job import tiles
-from logitcheck.analysis.model.family import Array
+from logitcheck.analysis.numerics.arrays import Array
 from logitcheck.analysis.results import Axis, Column, Curves, Series
-from logitcheck.analysis.sections.context import Context
 from logitcheck.analysis.sections.decision import thresholds
-from logitcheck.analysis.sections.draft import Draft
-from logitcheck.analysis.sections.references import Reference
 from logitcheck.analysis.statistics.hosmer_lemeshow import risk_groups
 from logitcheck.analysis.statistics.ranking import Ranked
+from logitcheck.analysis.tasks.task import Context
 
 
 def build(context: Context, draft: Draft) -> None:

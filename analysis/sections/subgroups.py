@@ -2,14 +2,14 @@
 
 import numpy as np
 
+from logitcheck.analysis.design.groups import named_groups
+from logitcheck.analysis.drafting.draft import Draft
+from logitcheck.analysis.drafting.performance import Performance, by_group
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.formats import counted, fixed, listed
+from logitcheck.analysis.narrative import verdicts
 from logitcheck.analysis.results import Finding
-from logitcheck.analysis.sections import verdicts
-from logitcheck.analysis.sections.context import Context
-from logitcheck.analysis.sections.draft import Draft
-from logitcheck.analysis.sections.groups import named_groups
-from logitcheck.analysis.sections.performance import Performance, by_group
+from logitcheck.analysis.tasks.task import Context
 
 
 def build(context: Context, draft: Draft) -> None:

@@ -1,1 +1,1 @@
-"""Tests and measures as bare numeric functions."""
+"""Measures and tests of predictions. They return numbers, never words."""

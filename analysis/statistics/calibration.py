@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from logitcheck.analysis.design.formula import spline_bends
+from logitcheck.analysis.fitting.regression import regress, standard_errors
 from logitcheck.analysis.job import Job
-from logitcheck.analysis.model.family import Array
-from logitcheck.analysis.model.variables import spline_bends
-from logitcheck.analysis.statistics.distributions import Z
+from logitcheck.analysis.numerics.arrays import Array
+from logitcheck.analysis.numerics.distributions import Z
+from logitcheck.analysis.numerics.quantiles import Tally
 from logitcheck.analysis.statistics.predictions import Predictions
-from logitcheck.analysis.statistics.quantiles import Tally
-from logitcheck.analysis.statistics.regression import regress, standard_errors
 
 
 @dataclass(frozen=True)

@@ -2,12 +2,13 @@
 
 import numpy as np
 
+from logitcheck.analysis.design.family import Family
+from logitcheck.analysis.fitting.fit import Fit
+from logitcheck.analysis.fitting.regression import regress
 from logitcheck.analysis.job import Job
-from logitcheck.analysis.model.family import Array, Family
-from logitcheck.analysis.model.fit import Fit
-from logitcheck.analysis.statistics.distributions import ChiSquare
+from logitcheck.analysis.numerics.arrays import Array
+from logitcheck.analysis.numerics.distributions import ChiSquare
 from logitcheck.analysis.statistics.ranking import TIED
-from logitcheck.analysis.statistics.regression import regress
 
 
 def pearson(family: Family, events: Array, size: Array, mean: Array) -> Array:

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from logitcheck.analysis.model.family import Array, Family, Integers
-from logitcheck.analysis.statistics.distributions import ChiSquare
-from logitcheck.analysis.statistics.quantiles import Tally
+from logitcheck.analysis.design.family import Family
+from logitcheck.analysis.numerics.arrays import Array, Integers
+from logitcheck.analysis.numerics.distributions import ChiSquare
+from logitcheck.analysis.numerics.quantiles import Tally
 from logitcheck.analysis.statistics.ranking import Ranked
-from logitcheck.analysis.study import GroupingRule
+from logitcheck.analysis.study.choices import GroupingRule
 
 RULE_NAMES: dict[GroupingRule, str] = {"sas": "SAS", "stata": "Stata", "r": "R’s hoslem.test"}
 

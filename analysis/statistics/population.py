@@ -5,10 +5,10 @@ from typing import Self
 import numpy as np
 from scipy.special import chdtri
 
-from logitcheck.analysis.model.family import Array, Integers
+from logitcheck.analysis.numerics.arrays import Array, Integers
+from logitcheck.analysis.numerics.distributions import ALPHA
+from logitcheck.analysis.numerics.quantiles import Tally
 from logitcheck.analysis.results import Plain
-from logitcheck.analysis.statistics.distributions import ALPHA
-from logitcheck.analysis.statistics.quantiles import Tally
 
 SMALL_SHIFT, LARGE_SHIFT = 0.10, 0.25
 # A band never describes fewer subjects than this, so that a model file tells of no one in particular.

@@ -9,12 +9,13 @@ from functools import cached_property
 
 import numpy as np
 
+from logitcheck.analysis.design.family import Family
+from logitcheck.analysis.design.outcome import Outcome
+from logitcheck.analysis.fitting.regression import Regression, regress
 from logitcheck.analysis.job import Job
-from logitcheck.analysis.model.family import Array, Family, Integers
-from logitcheck.analysis.model.outcome import Outcome
-from logitcheck.analysis.statistics.distributions import UNKNOWN, Interval, wald
+from logitcheck.analysis.numerics.arrays import Array, Integers
+from logitcheck.analysis.numerics.distributions import UNKNOWN, Interval, wald
 from logitcheck.analysis.statistics.ranking import Ranked, share_below
-from logitcheck.analysis.statistics.regression import Regression, regress
 
 # The η that stands for a prediction of exactly 1, and with its sign changed for exactly 0.
 CERTAIN = 250.0

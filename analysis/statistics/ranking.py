@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from logitcheck.analysis.model.family import Array, Integers
+from logitcheck.analysis.numerics.arrays import Array, Integers
 
 # Linear predictors this close differ only by rounding error.
 TIED = 1e-10

@@ -11,7 +11,7 @@ from scipy.special import expit
 from studies import by_name, context_for, findings, prepared_for, results_for, section, simulated, study_of
 
 from logitcheck.analysis.errors import InputError
-from logitcheck.analysis.frozen.typed import pasted_coefficients
+from logitcheck.analysis.scoring.typed import pasted_coefficients
 from logitcheck.report.export import export
 
 COUNTS = {"family": "poisson", "outcome": "count", "exposure": "years"}

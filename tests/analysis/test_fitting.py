@@ -13,14 +13,14 @@ from statsmodels.discrete._diagnostics_count import test_poisson_dispersion as s
 from statsmodels.stats.multitest import multipletests
 from studies import by_name, context_for, findings, results_for, section, simulated, study_of, table
 
+from logitcheck.analysis.design.family import FAMILIES
 from logitcheck.analysis.errors import InputError
+from logitcheck.analysis.fitting.engine.newton import Likelihood
+from logitcheck.analysis.fitting.engine.separation import maximum_likelihood
 from logitcheck.analysis.job import Job
-from logitcheck.analysis.model.basis import orthonormal
-from logitcheck.analysis.model.family import FAMILIES
-from logitcheck.analysis.model.fitter import Likelihood
-from logitcheck.analysis.model.separation import maximum_likelihood
+from logitcheck.analysis.numerics.basis import orthonormal
+from logitcheck.analysis.numerics.quantiles import Tally
 from logitcheck.analysis.results import Text
-from logitcheck.analysis.statistics.quantiles import Tally
 
 COUNTS = {"family": "poisson", "outcome": "count", "exposure": "years"}
 

@@ -14,17 +14,17 @@ import pyreadstat
 import pytest
 from studies import results_for, section, simulated, study_of
 
-from logitcheck.analysis import project_file
 from logitcheck.analysis.data import limits
 from logitcheck.analysis.data.examples import EXAMPLES
 from logitcheck.analysis.data.load import load
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.job import Job
-from logitcheck.analysis.model.prepare import prepare
-from logitcheck.analysis.project import Project, Run, Work
-from logitcheck.analysis.project_file import packed, read_project
 from logitcheck.analysis.results import Chart, Table
 from logitcheck.analysis.run import run
+from logitcheck.analysis.saving import project_file
+from logitcheck.analysis.saving.project import Project, Run, Work
+from logitcheck.analysis.saving.project_file import packed, read_project
+from logitcheck.analysis.tasks.prepare import prepare
 from logitcheck.main import main
 
 FIXTURE = Path(__file__).parent.parent / "fixtures" / "format-1.logitcheck"

@@ -15,9 +15,9 @@ from studies import context_for, simulated, study_of
 from logitcheck.analysis.data.load import load
 from logitcheck.analysis.data.source import Source
 from logitcheck.analysis.errors import InputError
-from logitcheck.analysis.frozen.scoring import predict_case, score_file, typical_case
 from logitcheck.analysis.job import Job
-from logitcheck.analysis.study import Data, Matching
+from logitcheck.analysis.scoring.cases import predict_case, score_file, typical_case
+from logitcheck.analysis.study.choices import Data, Matching
 from logitcheck.report.export import save_scores
 
 

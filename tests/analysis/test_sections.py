@@ -17,13 +17,14 @@ from studies import by_name, findings, prepared_for, results_for, section, simul
 
 from logitcheck.analysis.comparison import compare
 from logitcheck.analysis.data.examples import EXAMPLES
+from logitcheck.analysis.drafting.catalogue import SECTIONS
 from logitcheck.analysis.job import Cancelled, Job
+from logitcheck.analysis.narrative import verdicts
+from logitcheck.analysis.numerics.distributions import Interval
 from logitcheck.analysis.results import Chart, Results, Table, Text
 from logitcheck.analysis.run import run
-from logitcheck.analysis.sections import lrt, verdicts
-from logitcheck.analysis.sections.catalogue import SECTIONS
-from logitcheck.analysis.statistics.distributions import Interval
-from logitcheck.analysis.study import SectionId
+from logitcheck.analysis.sections import lrt
+from logitcheck.analysis.study.choices import SectionId
 from logitcheck.report.export import FORMATS, export
 
 QUICK = {"splits": {"repeats": 20}, "bootstrap": {"repeats": 20}}

@@ -10,11 +10,11 @@ import pandas as pd
 import pytest
 from studies import by_name, context_for, prepared_for, results_for, section, simulated, study_of
 
+from logitcheck.analysis.design.matrix import distinct_rows
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.job import Cancelled, Job
-from logitcheck.analysis.model.design import distinct_rows
-from logitcheck.analysis.study import Study
-from logitcheck.analysis.study_file import read_study, write_study
+from logitcheck.analysis.saving.study_file import read_study, write_study
+from logitcheck.analysis.study.choices import Study
 
 SMALLEST = '[data]\nfile = "d.csv"\n[model]\noutcome = "y"\npredictors = ["x"]\n'
 COUNTS = {"family": "poisson", "outcome": "count", "exposure": "years"}

@@ -13,8 +13,8 @@ from sklearn.metrics import average_precision_score, confusion_matrix, roc_auc_s
 from statsmodels.stats.proportion import proportion_confint
 from studies import by_name, context_for, findings, results_for, section, simulated, study_of, table
 
+from logitcheck.analysis.design.formula import spline_bends
 from logitcheck.analysis.job import Job
-from logitcheck.analysis.model.variables import spline_bends
 from logitcheck.analysis.resampling.bootstrap import score_models
 from logitcheck.analysis.resampling.draws import block_length, in_blocks, with_replacement
 from logitcheck.analysis.sections.bootstrap import optimism

@@ -6,7 +6,7 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QTableView
 
-from logitcheck.analysis.study import Condition
+from logitcheck.analysis.study.choices import Condition
 
 
 def head(user, column):

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QApplication, QScrollArea, QTableView, QWidget
 from sklearn.metrics import roc_auc_score
 
 from logitcheck.analysis.data.examples import EXAMPLES
-from logitcheck.analysis.sections.catalogue import chosen
+from logitcheck.analysis.drafting.catalogue import chosen
 from logitcheck.gui.canvas import ChartView
 from logitcheck.gui.window import Window
 

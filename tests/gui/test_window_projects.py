@@ -9,9 +9,9 @@ import pytest
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QTableView
 
-from logitcheck.analysis import project_file
 from logitcheck.analysis import run as running
 from logitcheck.analysis.job import Job
+from logitcheck.analysis.saving import project_file
 from logitcheck.gui import dialogs
 from logitcheck.gui.dialogs import _ask
 from logitcheck.gui.window import Window

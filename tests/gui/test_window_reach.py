@@ -6,7 +6,7 @@ import pandas as pd
 from msgspec import inspect
 from PySide6.QtWidgets import QPlainTextEdit
 
-from logitcheck.analysis.study import Study
+from logitcheck.analysis.study.choices import Study
 
 
 def every_key(kind, path=()):

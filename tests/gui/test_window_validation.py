@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QAbstractButton
 
-from logitcheck.analysis.study import External
+from logitcheck.analysis.study.choices import External
 
 PAPER = "Term\tB\nConstant\t−3,8\nAge\t0,05\nsmoker = Current\t0,8\n"
 

@@ -7,8 +7,8 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QTextDocument, QWheelEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, QLineEdit
 
-from logitcheck.analysis.sections.catalogue import SECTIONS
-from logitcheck.analysis.study import Recoding, Study
+from logitcheck.analysis.drafting.catalogue import SECTIONS
+from logitcheck.analysis.study.choices import Recoding, Study
 from logitcheck.gui.options import REPORT_OPTIONS, SECTION_OPTIONS
 
 PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier

@@ -21,7 +21,7 @@ from logitcheck.analysis.results import (
     Table,
     Text,
 )
-from logitcheck.analysis.study import Study
+from logitcheck.analysis.study.choices import Study
 
 SHARE = Axis("Predicted risk", (0, 1), "percent")
 

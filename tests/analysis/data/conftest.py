@@ -12,7 +12,7 @@ from logitcheck.analysis.data.load import read
 from logitcheck.analysis.data.source import Source
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.job import Job
-from logitcheck.analysis.study import DataFile
+from logitcheck.analysis.study.choices import DataFile
 
 ODS = "urn:oasis:names:tc:opendocument:xmlns"
 

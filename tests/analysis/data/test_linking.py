@@ -7,7 +7,7 @@ from logitcheck.analysis.data.load import declare_missing, load
 from logitcheck.analysis.data.source import Source
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.job import Job
-from logitcheck.analysis.study import Study
+from logitcheck.analysis.study.choices import Study
 
 FIRST = "id,age\n007,40\n008,50\n,60\n007,70\n"
 

@@ -6,7 +6,7 @@ import pytest
 from logitcheck.analysis.data.dataset import type_of
 from logitcheck.analysis.data.load import declare_missing
 from logitcheck.analysis.errors import InputError
-from logitcheck.analysis.study import Study
+from logitcheck.analysis.study.choices import Study
 
 AGES = [str(age) for age in range(20, 86, 2)]
 

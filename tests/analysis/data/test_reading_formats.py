@@ -15,7 +15,7 @@ import rdata
 
 from logitcheck.analysis.data.load import declare_missing, propose
 from logitcheck.analysis.data.source import Source
-from logitcheck.analysis.study import DataFile
+from logitcheck.analysis.study.choices import DataFile
 
 FRAME = pd.DataFrame({"dose": [1.234, 2.5, 30.0], "site": ["Zürich", "NA", "Oslo"]})
 ROWS = [["id", "dose"], *([n, n / 8] for n in range(1, 12))]

@@ -11,7 +11,7 @@ from logitcheck.analysis.data.load import propose, read
 from logitcheck.analysis.data.source import Source, open_source
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.job import Cancelled, Job
-from logitcheck.analysis.study import DataFile
+from logitcheck.analysis.study.choices import DataFile
 
 EXTENSIONS = ["csv", "xlsx", "xls", "ods", "sav", "zsav", "dta", "xpt", "rds", "RData", "parquet"]
 FRAME = pd.DataFrame({"dose": [n / 4 for n in range(30)], "site": ["North", "South", "East"] * 10})

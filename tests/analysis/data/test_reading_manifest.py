@@ -7,7 +7,7 @@ from logitcheck.analysis.data.dataset import type_of
 from logitcheck.analysis.data.load import declare_missing, load
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.job import Job
-from logitcheck.analysis.study import Data
+from logitcheck.analysis.study.choices import Data
 
 CASES = shared_json("inputs/manifest.json", {"cases": []})["cases"]
 REFUSALS = {"no_rows", "password", "unreadable_r_object"}

@@ -6,7 +6,7 @@ import pytest
 from logitcheck.analysis.data.load import DELIMITERS, ENCODINGS, propose, read
 from logitcheck.analysis.data.source import Source, pasted
 from logitcheck.analysis.job import Job
-from logitcheck.analysis.study import DataFile
+from logitcheck.analysis.study.choices import DataFile
 
 HEADER = "relapse,age,bmi,site\n"
 ROWS = [

@@ -1,0 +1,91 @@
+"""Curves of the prediction against each numeric predictor, with the others held at typical values."""
+
+import numpy as np
+from msgspec.structs import replace
+
+from logitcheck.analysis.design.matrix import Design
+from logitcheck.analysis.drafting.draft import Draft
+from logitcheck.analysis.fitting.inference import Inference
+from logitcheck.analysis.formats import capitalised, label, listed
+from logitcheck.analysis.numerics.quantiles import Tally
+from logitcheck.analysis.results import Axis, Curves, Series
+from logitcheck.analysis.tasks.task import Context
+
+_PER_CHART = 6
+_MOST_LINES = 4
+_POINTS = 50
+
+
+def effect_curves(context: Context, draft: Draft) -> None:
+    design, variables = context.design, context.design.formula.variables
+    count = context.sample.outcome.count
+    tallies = dict(
+        zip(
+            variables,
+            context.job.map(lambda name: Tally.of(design.values[name], count), list(variables)),
+            strict=True,
+        )
+    )
+    numbers = [
+        name for name, variable in variables.items() if not variable.levels and len(tallies[name].values) > 2
+    ]
+    # A table cannot show splines or interactions, so they come first; every spline is drawn.
+    bent = [name for name in numbers if variables[name].knots]
+    interacting = [name for name in numbers if _partners(design, name)]
+    shown = list(dict.fromkeys([*bent, *interacting, *numbers]))[: max(len(bent), _PER_CHART)]
+    typical = {
+        name: tally.values[tally.counts.argmax()] if name not in numbers else tally.quantiles(0.5)
+        for name, tally in tallies.items()
+    }
+    some = f" for {len(shown)} of the {len(numbers)} numeric predictors" if len(shown) < len(numbers) else ""
+    for first in range(0, len(shown), _PER_CHART):
+        names = shown[first : first + _PER_CHART]
+        plots = [_curves(context.inference, name, tallies, typical) for name in names]
+        draft.chart(
+            f"effects_{first // _PER_CHART + 1}",
+            f"Predicted {context.family.prediction} with its 95% band{some}; other predictors are at their "
+            "median or commonest value",
+            f"Curves of the predicted {context.family.prediction} against"
+            f" {listed(variables[name].name for name in names)}.",
+            *_on_one_scale(plots, context.family.binary),
+        )
+
+
+def _on_one_scale(plots: list[Curves], binary: bool) -> list[Curves]:
+    """So that a weak effect looks weak. A band may run off the top, where it would flatten every line."""
+    series = [each for plot in plots for each in plot.series]
+    top = 1.05 * min(max(max(each.high or ()) for each in series), 2 * max(max(each.y) for each in series))
+    limits = (0, min(top, 1) if binary else top)
+    return [replace(plot, y=replace(plot.y, limits=limits)) for plot in plots]
+
+
+def _partners(design: Design, name: str) -> list[str]:
+    return [other for term in design.terms if name in term for other in term if other != name]
+
+
+def _curves(
+    inference: Inference, name: str, tallies: dict[str, Tally], typical: dict[str, np.ndarray]
+) -> Curves:
+    design = inference.fit.design
+    family, variables = design.family, design.formula.variables
+    grid = tallies[name].grid(_POINTS)
+    settings: dict[str, dict[str, float]] = {"": {}}
+    if partners := _partners(design, name):
+        partner, tally = variables[partners[0]], tallies[partners[0]]
+        few = partner.levels or len(tally.values) <= _MOST_LINES
+        commonest = np.sort(tally.values[np.argsort(-tally.counts, kind="stable")[:_MOST_LINES]])
+        settings = {
+            f"{partner.name} = {partner.levels[value] if partner.levels else label(value)}": {
+                partners[0]: value
+            }
+            for value in (commonest if few else tally.ranked(tally.counts.sum() * np.array([0.25, 0.75])))
+        }
+    series = []
+    for title, setting in settings.items():
+        values = {other: np.full(_POINTS, value) for other, value in (typical | setting).items()}
+        rows = design.coordinates(values | {name: grid}, _POINTS)
+        eta, reach = rows @ inference.fit.theta, inference.multiplier * inference.errors(rows)
+        middle, lower, upper = (family.mean(each).tolist() for each in (eta, eta - reach, eta + reach))
+        series.append(Series(title, grid.tolist(), middle, "line", lower, upper))
+    y = Axis(capitalised(family.prediction), scale=family.axis)
+    return Curves(series, Axis(variables[name].name_with_unit), y)

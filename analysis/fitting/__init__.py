@@ -1,0 +1,1 @@
+"""From a design to a fitted model: the learners, and the inference on the reported fit."""

@@ -1,0 +1,36 @@
+"""The rule that chooses the estimator: maximum likelihood, or Firth's method under separation."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from logitcheck.analysis.fitting.engine.newton import Likelihood, Point, maximise
+from logitcheck.analysis.fitting.engine.separation import maximum_likelihood
+from logitcheck.analysis.job import Job
+from logitcheck.analysis.numerics.arrays import Array, Flags
+from logitcheck.analysis.numerics.basis import projector
+from logitcheck.analysis.numerics.matrices import confined, gram
+
+_NO_INFORMATION = 1e-13
+
+
+def estimate(likelihood: Likelihood, start: Array, job: Job, firth: Flags) -> tuple[Point, Flags]:
+    """The fits, and which are Firth's: those asked for, and those that turn out to be separated."""
+    start = start - np.matvec(likelihood.absent, start)
+    point, firth = Point.blank(start.copy()), firth.copy()
+    if (plain := np.flatnonzero(~firth)).size:
+        point[plain], firth[plain] = maximum_likelihood(likelihood[plain], start[plain], job)
+    if firth.any():
+        point[firth], _ = maximise(replace(likelihood[firth], firth=True), start[firth], job)
+    return point, firth
+
+
+def coverage(x: Array, size: Array, job: Job) -> Array:
+    """How well each resample's rows cover each direction; the whole sample gives the identity."""
+    return gram(x, size / size.sum(axis=1, keepdims=True), job)
+
+
+def unreachable(covered: Array, outside: Array) -> Array:
+    """The directions outside a model, with those in it that a resample's rows say nothing about."""
+    amounts, directions = np.linalg.eigh(confined(covered, outside))
+    return outside + projector(directions, amounts < _NO_INFORMATION)

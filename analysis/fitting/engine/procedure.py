@@ -1,0 +1,99 @@
+"""The whole modelling procedure, as every resample repeats it: the Firth rule, then any selection."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from logitcheck.analysis.design.matrix import Design
+from logitcheck.analysis.fitting.engine.estimation import coverage, estimate, unreachable
+from logitcheck.analysis.fitting.engine.newton import Batch, Likelihood, Point
+from logitcheck.analysis.fitting.engine.selection import Backward
+from logitcheck.analysis.fitting.engine.separation import Suspects
+from logitcheck.analysis.job import Job
+from logitcheck.analysis.numerics.arrays import Array, Flags
+from logitcheck.analysis.numerics.basis import dimension
+
+_FEW_PATTERNS = 64
+
+
+@dataclass
+class Models(Batch):
+    theta: Array
+    firth: Flags
+    lacking: Flags  # the resample has no rows for some level
+    kept: Flags  # over the design's terms
+
+
+@dataclass(frozen=True)
+class Procedure:
+    design: Design
+    candidates: Flags  # the terms that it starts from
+    selection: Backward | None
+
+    @property
+    def always_firth(self) -> bool:
+        return self.design.sample.study.model.estimator == "firth"
+
+    @property
+    def exact(self) -> bool:
+        """Few patterns can tie exactly, which takes the fitter's full precision; and then it costs little."""
+        return len(self.design.size) <= _FEW_PATTERNS
+
+    @cached_property
+    def outside(self) -> Array:
+        return self.design.outside_kept(self.candidates)
+
+    @cached_property
+    def suspects(self) -> Suspects:
+        return Suspects.of(self.design, self.candidates)
+
+    def fit_candidates(
+        self, events: Array, size: Array, start: Array, job: Job
+    ) -> tuple[Likelihood, Point, Flags]:
+        """The model before any selection, on each line of totals by covariate pattern."""
+        x = self.design.basis.x
+        absent = unreachable(coverage(x, size, job), self.outside)
+        likelihood = Likelihood(self.design.family, x, events, size, absent)
+        if not self.exact:  # a resample needs no more, and its last step is applied too
+            likelihood = replace(likelihood, tolerance=1e-5)
+        firth = self.suspects.separate(likelihood) | self.always_firth
+        return likelihood, *estimate(likelihood, np.broadcast_to(start, (len(size), x.shape[1])), job, firth)
+
+    def apply(self, events: Array, size: Array, start: Array, job: Job) -> Models:
+        likelihood, point, firth = self.fit_candidates(events, size, start, job)
+        design, outside, kept = self.design, self.outside, np.tile(self.candidates, (len(size), 1))
+        if self.selection:
+            for penalised in np.unique(firth):
+                alike = firth == penalised
+                problem = replace(likelihood[alike], firth=bool(penalised))
+                kept[alike], _ = self.selection.select(problem, point[alike], kept[alike], job)
+            outside = design.outside_kept(kept)
+            likelihood = replace(likelihood, absent=unreachable(coverage(design.basis.x, size, job), outside))
+            point, firth = estimate(likelihood, point.theta, job, np.full(len(size), self.always_firth))
+        unknown = likelihood.absent - outside
+        lacking = dimension(unknown) > 0
+        if lacking.any():
+            point.theta[lacking] = self._filled(point.theta[lacking], unknown[lacking])
+        return Models(point.theta, firth, lacking, kept)
+
+    def _filled(self, theta: Array, unknown: Array) -> Array:
+        """Scores a missing level at the frequency-weighted mean effect of the others.
+
+        That is the choice, among all that fit the resample equally well, whose terms vary least.
+        """
+        variation = self._variation
+        strength = unknown @ variation @ unknown
+        return theta - np.matvec(np.linalg.pinv(strength, 1e-10, hermitian=True) @ unknown @ variation, theta)
+
+    @cached_property
+    def _variation(self) -> Array:
+        """θᵀVθ is the sum, over the terms, of the variance of that term's part of η."""
+        basis, total = self.design.basis, np.zeros_like(self.outside)
+        loadings = basis.loadings[:, basis.estimable]
+        coefficients = np.linalg.inv(loadings)
+        for term in self.design.terms:
+            own = self.design.columns_of(term)[basis.estimable]
+            part = loadings[:, own] @ coefficients[own]
+            total += part.T @ part
+        return total

@@ -1,0 +1,108 @@
+"""The reported model: one fit, with what the sections need to know about it."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from scipy.special import gammaln, xlogy
+
+from logitcheck.analysis.design.matrix import Design
+from logitcheck.analysis.fitting.engine.estimation import estimate
+from logitcheck.analysis.fitting.engine.newton import Likelihood, Point
+from logitcheck.analysis.fitting.engine.separation import Suspects, cause
+from logitcheck.analysis.job import Job
+from logitcheck.analysis.numerics.arrays import Array
+from logitcheck.analysis.numerics.matrices import gram, spread
+
+
+@dataclass(frozen=True)
+class Fit:
+    design: Design
+    likelihood: Likelihood
+    point: Point
+    information: Array  # Fisher's, in the basis's coordinates
+    separation: str | None  # its cause
+
+    @property
+    def firth(self) -> bool:
+        return self.likelihood.firth
+
+    @property
+    def theta(self) -> Array:
+        return self.point.theta[0]
+
+    @property
+    def parameters(self) -> int:
+        return self.design.basis.rank
+
+    @cached_property
+    def covariance(self) -> Array:
+        return np.linalg.inv(self.information)
+
+    @cached_property
+    def eta(self) -> Array:
+        """For each covariate pattern."""
+        return self.design.basis.x @ self.theta
+
+    @cached_property
+    def mean(self) -> Array:
+        return self.design.family.mean(self.eta)
+
+    @cached_property
+    def expected(self) -> Array:
+        """For one subject of each record: the risk, or the expected count."""
+        return self.mean[self.design.pattern] * self.design.sample.outcome.size
+
+    def leverage(self, job: Job) -> Array:
+        """For one subject of each record."""
+        design = self.design
+        by_pattern = design.family.variance(self.mean) * spread(design.basis.x, self.covariance, job)
+        return np.minimum(by_pattern[design.pattern] * design.sample.outcome.size, 1)
+
+    @property
+    def coefficients(self) -> Array:
+        """Of the estimable columns."""
+        return self.design.basis.to_coefficients @ self.theta
+
+    @cached_property
+    def constant(self) -> float:
+        """The part of the log-likelihood that no parameter touches. It is zero for binary subjects."""
+        outcome = self.design.sample.outcome
+        if self.design.family.binary:
+            return 0.0
+        return float(outcome.count @ (xlogy(outcome.events, outcome.size) - gammaln(outcome.events + 1)))
+
+    @cached_property
+    def log_likelihood(self) -> float:
+        """By subject, and without Firth's penalty."""
+        design = self.design
+        return float(design.family.log_likelihood(design.events, design.size, self.eta).sum()) + self.constant
+
+    @property
+    def null_log_likelihood(self) -> float:
+        design = self.design
+        return float(design.family.saturated(design.events.sum(), design.size.sum())) + self.constant
+
+    @cached_property
+    def deviance(self) -> float:
+        """By subject."""
+        outcome = self.design.sample.outcome
+        eta = self.eta[self.design.pattern]
+        return float(outcome.count @ self.design.family.deviance(outcome.events, outcome.size, eta))
+
+    @property
+    def deviance_explained(self) -> float:
+        gain = 2 * (self.log_likelihood - self.null_log_likelihood)
+        return gain / max(self.deviance + gain, 1e-12)
+
+
+def fit_design(design: Design, job: Job) -> Fit:
+    likelihood = design.likelihood
+    asked = design.sample.study.model.estimator == "firth"
+    plainly_separated = Suspects.of(design, design.flags(design.terms)).separate(likelihood)
+    point, penalised = estimate(likelihood, likelihood.neutral(), job, plainly_separated | asked)
+    if not penalised[0]:
+        return Fit(design, likelihood, point, point.curvature[0], None)
+    family, x = design.family, design.basis.x
+    information = gram(x, design.size * family.variance(family.mean(x @ point.theta[0])), job)
+    return Fit(design, replace(likelihood, firth=True), point, information, cause(design, job))

@@ -1,1 +1,0 @@
-"""From a table and a study to a fitted model."""

@@ -1,0 +1,1 @@
+"""What the figures mean: verdict rules, the summary and the appendix."""

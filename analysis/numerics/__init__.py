@@ -1,0 +1,1 @@
+"""Linear algebra, distributions and quantiles. Nothing here knows what a study is."""

@@ -1,0 +1,1 @@
+"""Study files and projects, with the migrations that open those of earlier releases."""

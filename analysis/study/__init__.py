@@ -1,0 +1,1 @@
+"""Every choice that a user makes, and the named edits that change them."""
