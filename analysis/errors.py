@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
-from logitcheck.analysis.results import Remedy
+from logitcheck.analysis.study.remedy import Remedy
 
 
 class InputError(Exception):

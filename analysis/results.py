@@ -6,6 +6,7 @@ import msgspec
 
 from logitcheck.analysis.formats import Cell, Kind
 from logitcheck.analysis.study.choices import Study
+from logitcheck.analysis.study.remedy import Remedy
 
 Verdict = Literal["concern", "too_little_data", "note", "no_concern"]
 # Worst first.
@@ -32,19 +33,16 @@ class Text(Tagged, frozen=True):
     role: Literal["lead", "body", "guide", "heading", "equation"] = "body"
 
 
-class Remedy(Plain, frozen=True):
-    """A button that mends a finding."""
-
-    label: str
-    change: dict[str, Any]  # for Study.changed
-
-
 class Finding(Tagged, frozen=True):
+    """Code goes by the kind, the code and the values. The sentences are for the reader alone."""
+
     kind: str  # the cause, such as "separation"
     verdict: Verdict
     text: str
     next_step: str = ""
     remedy: Remedy | None = None
+    code: str = ""  # of its message in the catalogue, such as "ranking.backwards"
+    values: dict[str, Any] = {}
 
 
 class Column(Plain, frozen=True):

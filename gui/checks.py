@@ -9,8 +9,9 @@ from PySide6.QtCore import QObject, Signal
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.formats import listed
 from logitcheck.analysis.job import Job
-from logitcheck.analysis.results import Remedy
 from logitcheck.analysis.study.choices import Study
+from logitcheck.analysis.study.edits import SetKeys
+from logitcheck.analysis.study.remedy import Remedy
 from logitcheck.gui import edits
 from logitcheck.gui.document import Document
 from logitcheck.gui.tasks import Task, importing
@@ -68,6 +69,6 @@ def _prepare(study: Study, dataset: Dataset, job: Job) -> Prepared:
         raise InputError(
             f"Your choices name columns that these data lack: {listed(f'“{name}”' for name in absent)}.",
             "unknown_column",
-            Remedy("Forget those columns", edits.forgetting(study, absent)),
+            Remedy("Forget those columns", SetKeys(edits.forgetting(study, absent))),
         )
     return prepare(study, dataset, job)

@@ -5,8 +5,8 @@ from typing import Any
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
-from logitcheck.analysis.results import Remedy
 from logitcheck.analysis.study.choices import Recoding, Study
+from logitcheck.analysis.study.remedy import Remedy
 
 Patch = dict[str, Any]  # for Study.changed
 
@@ -36,7 +36,7 @@ class Editor(QObject):
         self.adopt(replace(study, columns=columns))
 
     def mend(self, remedy: Remedy) -> None:
-        self.change(remedy.change)
+        self.adopt(remedy.edit.apply(self.latest))
 
     def adopt(self, study: Study) -> None:
         self.study = study

@@ -7,7 +7,8 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QFrame, QPushButton
 
 from logitcheck.analysis.errors import InputError
-from logitcheck.analysis.results import VERDICT_WORDS, Finding, Remedy, Verdict
+from logitcheck.analysis.results import VERDICT_WORDS, Finding, Verdict
+from logitcheck.analysis.study.remedy import Remedy
 from logitcheck.gui.widgets import Holder, Item, Label, button, line, panel, row
 
 Mend = Callable[[Remedy], object]

@@ -8,7 +8,9 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QPushButton, 
 
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.formats import counted
-from logitcheck.analysis.results import Block, Finding, Remedy, Section, Table
+from logitcheck.analysis.results import Block, Finding, Section, Table
+from logitcheck.analysis.study.edits import SetOption
+from logitcheck.analysis.study.remedy import Remedy
 from logitcheck.gui.blocks import block_view
 from logitcheck.gui.commands import Commands
 from logitcheck.gui.controls import declared
@@ -133,7 +135,7 @@ class ResultsStep(QWidget):
         thresholds = list(dict.fromkeys([*own, threshold]))[
             -declared(("decision", "thresholds"))[0].max_length :
         ]
-        self._runner.mend(Remedy("", {"decision": {"thresholds": thresholds}}))
+        self._runner.mend(Remedy("", SetOption("decision.thresholds", thresholds)))
         self._picked = section
 
     def _open(self, section: Section | None) -> None:

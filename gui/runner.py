@@ -10,8 +10,9 @@ from PySide6.QtCore import QObject, Signal
 
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.job import Job
-from logitcheck.analysis.results import Remedy, Results, Section
+from logitcheck.analysis.results import Results, Section
 from logitcheck.analysis.saving.project import Project, Run
+from logitcheck.analysis.study.remedy import Remedy
 from logitcheck.gui.checks import Checks
 from logitcheck.gui.document import Document
 from logitcheck.gui.libraries import preload

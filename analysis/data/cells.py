@@ -12,7 +12,9 @@ from logitcheck.analysis.data.dataset import Notice
 from logitcheck.analysis.data.notices import notice, offering_missing, quoted, rows_named
 from logitcheck.analysis.data.numerals import flags, matches
 from logitcheck.analysis.formats import counted, label
-from logitcheck.analysis.results import Remedy, Verdict
+from logitcheck.analysis.results import Verdict
+from logitcheck.analysis.study import edits
+from logitcheck.analysis.study.remedy import Remedy
 
 # Missing among numbers. Among labels they stay, since NA may be North America.
 MISSING_WORDS = (
@@ -157,7 +159,7 @@ class Interpreter:
                 "note" if self.decimal_is_certain else "concern",
                 f"has numbers whose mark could set off decimals or thousands. {example(doubtful)}.",
                 f"If that is wrong, set the decimal mark to a {_MARKS[other]}.",
-                Remedy(f"Use a decimal {_MARKS[other]}", {"data": {"decimal": other}}),
+                Remedy(f"Use a decimal {_MARKS[other]}", edits.SetOption("data.decimal", other)),
             )
         if numbers.foreign.any():
             text = f"has numbers with a decimal {_MARKS[other]}, unlike the rest. {example(numbers.foreign)}."

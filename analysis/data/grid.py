@@ -14,7 +14,8 @@ from logitcheck.analysis.data.header import HEAD_ROWS, Head
 from logitcheck.analysis.data.notices import notice, rows_named
 from logitcheck.analysis.data.numerals import flags, proposed_decimal
 from logitcheck.analysis.data.reader import Reader, Stored
-from logitcheck.analysis.results import Remedy
+from logitcheck.analysis.study import edits
+from logitcheck.analysis.study.remedy import Remedy
 
 _BATCH_CELLS = 100_000
 _HEAD_CELLS = 50_000
@@ -130,7 +131,7 @@ class GridReader(Reader):
                     "concern",
                     "No row looks like column names, so every row is read as data.",
                     "Choose the header row, or add a row of names to the file.",
-                    remedy=Remedy(f"Use row {first} as the names", {"data": {"header_row": first}}),
+                    remedy=Remedy(f"Use row {first} as the names", edits.SetOption("data.header_row", first)),
                 )
             )
         elif any(map(any, self.head.rows[: header_row - 1])):

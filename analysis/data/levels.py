@@ -13,7 +13,8 @@ import pyarrow.compute as pc
 from logitcheck.analysis.data.dataset import Notice
 from logitcheck.analysis.data.notices import notice, quoted
 from logitcheck.analysis.formats import listed
-from logitcheck.analysis.results import Remedy
+from logitcheck.analysis.study import edits
+from logitcheck.analysis.study.remedy import Remedy
 
 # With more levels than this a column is an identifier or free text, in which letter case may matter.
 _MOST_LABELS = 5000
@@ -76,7 +77,7 @@ def _similar(name: str, labels: Sequence[str]) -> list[Notice]:
     if not groups:
         return []
     text = f"“{name}” has labels that look alike but count as different levels: {quoted(groups[0])}."
-    remedy = Remedy("Merge them", {"columns": {name: {"merge": {group[0]: group for group in groups}}}})
+    remedy = Remedy("Merge them", edits.MergeLevels(name, {group[0]: tuple(group) for group in groups}))
     return [notice("similar_labels", "note", text, "Merge them if they mean the same.", name, remedy=remedy)]
 
 

@@ -12,7 +12,8 @@ from logitcheck.analysis.data.dataset import Dataset, Linked, Notice
 from logitcheck.analysis.data.notices import notice, offering_missing, quoted, rows_named
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.formats import counted, listed, percent
-from logitcheck.analysis.results import Remedy
+from logitcheck.analysis.study import edits
+from logitcheck.analysis.study.remedy import Remedy
 
 _NO_KEY = ["NA", "N/A", "NaN", "nan", "NULL", "."]  # how programs write a blank
 _GOOD_RATE = 0.9
@@ -159,12 +160,11 @@ def _clash_notices(names: Mapping[str, str], second: Dataset) -> list[Notice]:
 def _moved(old: Notice, names: Mapping[str, str], second: Dataset) -> Notice:
     """A notice about the second file, whose remedy must reach that file and the columns' new names."""
     remedy = old.finding.remedy
-    if remedy and "columns" in remedy.change:
-        remedy = Remedy(
-            remedy.label, {"columns": {names[name]: how for name, how in remedy.change["columns"].items()}}
-        )
-    elif remedy:
-        remedy = Remedy(remedy.label, {"data": {"link": remedy.change["data"]}})
+    match remedy:
+        case Remedy(label, edits.SetOption(str(key), value)):
+            remedy = Remedy(label, edits.SetOption(key.replace("data.", "data.link."), value))
+        case Remedy(label, edits.MergeLevels(column) | edits.DeclareMissing(column) as edit):
+            remedy = Remedy(label, structs.replace(edit, column=names[column]))
     finding = structs.replace(old.finding, text=f"{second.origin.name}: {old.finding.text}", remedy=remedy)
     new = replace(old, finding=finding, columns=tuple(names[name] for name in old.columns if name in names))
     return offering_missing(new, new.values) if new.values else new

@@ -7,8 +7,10 @@ from msgspec import structs
 
 from logitcheck.analysis.data.dataset import Notice
 from logitcheck.analysis.formats import listed
-from logitcheck.analysis.results import Finding, Remedy, Verdict
+from logitcheck.analysis.results import Finding, Verdict
+from logitcheck.analysis.study import edits
 from logitcheck.analysis.study.choices import Label
+from logitcheck.analysis.study.remedy import Remedy
 
 _LONGEST_QUOTE = 40
 _MOST_CODES = 10
@@ -29,7 +31,7 @@ def offering_missing(plain: Notice, values: Collection[str], declared: Sequence[
     """The notice, with a button that declares these values missing if they are few enough to judge."""
     if len(values) > _MOST_CODES:
         return plain
-    change = {"data": {"missing": {plain.columns[0]: [*declared, *values]}}}
+    change = edits.DeclareMissing(plain.columns[0], tuple(values))
     remedy = Remedy(f"Treat {quoted(values, 3)} as missing", change)
     return replace(plain, finding=structs.replace(plain.finding, remedy=remedy), values=tuple(values))
 

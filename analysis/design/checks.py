@@ -12,7 +12,9 @@ from logitcheck.analysis.design.predictors import removal
 from logitcheck.analysis.design.sample import Sample
 from logitcheck.analysis.formats import counted, fixed, listed, percent
 from logitcheck.analysis.numerics.distributions import two_sided
-from logitcheck.analysis.results import Finding, Remedy
+from logitcheck.analysis.results import Finding
+from logitcheck.analysis.study import edits
+from logitcheck.analysis.study.remedy import Remedy
 
 DROPPED_SHARE = 0.05
 FEWEST_EVENTS = 10
@@ -74,7 +76,7 @@ def lost_rows(sample: Sample) -> Iterator[Finding]:
         "concern",
         text + unlike,
         "The results describe complete rows only. Fill the gaps, or do without the column that has most.",
-        removal(sample, worst) if can_go else None,
+        removal(worst) if can_go else None,
     )
 
 
@@ -126,7 +128,7 @@ def implied_counts(sample: Sample) -> Iterator[Finding]:
             f"“{model.outcome}” × “{model.exposure}” implies {fixed(sample.outcome.total_events, 0)} events, "
             + (f"in multiples of {factor:,}." if factor else "but not in whole numbers."),
             "Intervals and tests rest on that number. Check what the rate is per (1, 100, 1,000 …).",
-            Remedy(f"The rate is per {per:,.0f}", {"model": {"rate_per": per}}) if factor else None,
+            Remedy(f"The rate is per {per:,.0f}", edits.SetOption("model.rate_per", per)) if factor else None,
         )
 
 
@@ -143,7 +145,7 @@ def identifiers(design: Design) -> Iterator[Finding]:
                 "concern",
                 f"“{name}” has a different whole number in every row, like an identifier.",
                 "Remove it unless it is a real measurement.",
-                removal(design.sample, name),
+                removal(name),
             )
 
 
@@ -158,7 +160,7 @@ def unused_exposure(design: Design) -> Iterator[Finding]:
                 "concern",
                 f"“{name}” looks like time at risk, but the model treats all rows as equally exposed.",
                 "If it is, make it the exposure, so that rates are compared rather than counts.",
-                Remedy(f"Use {name} as the exposure", {"model": {"exposure": name}}),
+                Remedy(f"Use {name} as the exposure", edits.SetOption("model.exposure", name)),
             )
             return
 
@@ -183,21 +185,13 @@ def rare_levels(design: Design) -> Iterator[Finding]:
             "too_little_data",
             f"“{name}” has {'a level' if rare == 1 else 'levels'} with few {noun}s: {shown}.",
             "Their effects are known only roughly. Merge a level only with one that is like it.",
-            _merger(sample, name, merged) if len(merged) < len(counts) else None,
+            _merger(name, merged) if len(merged) < len(counts) else None,
         )
 
 
-def _merger(sample: Sample, name: str, levels: list[str]) -> Remedy:
-    earlier = sample.study.recoding(name).merge
+def _merger(name: str, levels: list[str]) -> Remedy:
     new = " or ".join(levels) if len(levels) <= 3 else "Rare levels"
-    members = [
-        old for level in dict.fromkeys([*levels, new]) for old in earlier.get(level, [level] * (level != new))
-    ]
-    merge = {**dict.fromkeys(levels), new: members}
-    change = {"columns": {name: {"merge": merge, "order": None}}}
-    if str(sample.study.model.reference.get(name)) in levels:
-        return Remedy(f"Merge {listed(levels, 3)}", change | {"model": {"reference": {name: new}}})
-    return Remedy(f"Merge {listed(levels, 3)}", change)
+    return Remedy(f"Merge {listed(levels, 3)}", edits.MergeLevels(name, {new: tuple(levels)}))
 
 
 def too_few_events(design: Design) -> Iterator[Finding]:
@@ -240,5 +234,5 @@ def dummy_columns(design: Design) -> Iterator[Finding]:
                 "note",
                 f"{listed(names)} look like levels of one category.",
                 "Test them together as a group.",
-                Remedy(f"Group them as {stem_name}", {"model": {"groups": {stem_name: names}}}),
+                Remedy(f"Group them as {stem_name}", edits.GroupPredictors(stem_name, tuple(names))),
             )

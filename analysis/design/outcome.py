@@ -10,8 +10,9 @@ from logitcheck.analysis.design.recode import as_category, find_level, proposed_
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.formats import counted, label, listed
 from logitcheck.analysis.numerics.arrays import Array, Integers
-from logitcheck.analysis.results import Remedy
+from logitcheck.analysis.study import edits
 from logitcheck.analysis.study.choices import Model, Study
+from logitcheck.analysis.study.remedy import Remedy
 
 MOST_SUBJECTS = 999_999_999
 FEWEST_CLUSTERS = 10
@@ -110,7 +111,7 @@ def read_outcome(columns: pd.DataFrame, study: Study) -> Outcome:
     if not (model.trials and model.related_trials):
         return outcome
     if len(lines) < FEWEST_CLUSTERS:
-        remedy = Remedy("Treat the trials as independent", {"model": {"related_trials": None}})
+        remedy = Remedy("Treat the trials as independent", edits.SetOption("model.related_trials", None))
         raise InputError(
             f"Allowing for related trials takes at least {FEWEST_CLUSTERS} rows.", "few_subjects", remedy
         )
@@ -126,7 +127,7 @@ def _clustered(outcome: Outcome, subject: pd.Series) -> Outcome:
             f"“{subject.name}” names only {counted(len(ids), 'subject')}, and allowing for repeated rows"
             f" takes at least {FEWEST_CLUSTERS}. If it is a site or a group, use it as a predictor instead.",
             "few_subjects",
-            Remedy("Use no subject ID", {"model": {"subject": None}}),
+            Remedy("Use no subject ID", edits.SetOption("model.subject", None)),
         )
     return replace(outcome, cluster=cluster)
 
@@ -159,7 +160,7 @@ def _whole(column: pd.Series, meaning: str, advice: str = "", remedy: Remedy | N
 
 def _counts(column: pd.Series, exposure: Array, model: Model) -> Array:
     if not model.rate:
-        remedy = Remedy("It is a rate", {"model": {"rate": True}}) if model.exposure else None
+        remedy = Remedy("It is a rate", edits.SetOption("model.rate", True)) if model.exposure else None
         return _whole(column, "a count of events", "If it is a rate, say so and choose its exposure.", remedy)
     refuse_rows(
         column, column.to_numpy() < 0, "is negative", "A rate cannot be: correct the file.", "not_a_count"
@@ -180,7 +181,7 @@ def _two_levels(column: pd.Series, study: Study) -> tuple[str, str]:
         counts = column.value_counts()
         shown = [f"{level} ({counted(count, 'row')})" for level, count in counts.head(5).items()]
         rarest = counts.index[-1]
-        keep_two = {"data": {"missing": {name: [*study.data.missing.get(name, ()), rarest]}}}
+        keep_two = edits.DeclareMissing(name, (rarest,))
         raise InputError(
             f"“{name}” has {len(levels):,} values, and the outcome needs two: {listed(shown)}"
             f"{', among others' if len(levels) > 5 else ''}. Merge them into two, cut a number at a "

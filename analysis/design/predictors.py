@@ -12,7 +12,8 @@ from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.formats import counted, label
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.numerics.quantiles import Tally
-from logitcheck.analysis.results import Remedy
+from logitcheck.analysis.study import edits
+from logitcheck.analysis.study.remedy import Remedy
 
 MOST_PARAMETERS = 500
 MOST_CELLS = 300_000_000
@@ -34,8 +35,8 @@ def read_predictors(sample: Sample, job: Job) -> tuple[Formula, Values]:
     return formula, {name: values for name, (_, values) in read.items()}
 
 
-def removal(sample: Sample, *names: str) -> Remedy:
-    return Remedy(f"Remove {names[0] if len(names) == 1 else 'them'}", sample.study.model.without(*names))
+def removal(*names: str) -> Remedy:
+    return Remedy(f"Remove {names[0] if len(names) == 1 else 'them'}", edits.RemovePredictors(names))
 
 
 def _read(sample: Sample, name: str) -> tuple[Variable, np.ndarray]:
@@ -45,7 +46,7 @@ def _read(sample: Sample, name: str) -> tuple[Variable, np.ndarray]:
             f"“{name}” holds dates, which cannot be a predictor. Add a column with the year or the time "
             "elapsed to the file, and use that.",
             "date_predictor",
-            removal(sample, name),
+            removal(name),
         )
     is_category = type_of(column) == "category"
     values = column.cat.codes.to_numpy() if is_category else column.to_numpy()
@@ -54,7 +55,7 @@ def _read(sample: Sample, name: str) -> tuple[Variable, np.ndarray]:
             f"“{name}” is a copy of the outcome “{sample.study.model.outcome}”, so a model with it would "
             "predict nothing. Remove it from the predictors.",
             "outcome_copy",
-            removal(sample, name),
+            removal(name),
         )
     return (_category if is_category else _number)(sample, name, column), values
 
@@ -75,10 +76,10 @@ def _category(sample: Sample, name: str, column: pd.Series) -> Variable:
             f" {counted(sample.outcome.subjects, sample.unit)}, so it identifies them and cannot predict."
             " Remove it from the predictors.",
             "identifier",
-            removal(sample, name),
+            removal(name),
         )
     if name in model.splines:
-        remedy = Remedy("Remove the spline", {"model": {"splines": {name: None}}})
+        remedy = Remedy("Remove the spline", edits.SetSpline(name, None))
         raise InputError(f"“{name}” is a category, and only a number can have a spline.", "spline", remedy)
     reference = levels[0]
     if name in model.reference:
@@ -87,7 +88,7 @@ def _category(sample: Sample, name: str, column: pd.Series) -> Variable:
         raise InputError(
             f"None of the rows used has “{name}” = {reference}, so it cannot be the reference level.",
             "unknown_level",
-            Remedy(f"Use {levels[0]} instead", {"model": {"reference": {name: None}}}),
+            Remedy(f"Use {levels[0]} instead", edits.SetOption(("model", "reference", name), None)),
         )
     return Variable(sample.name(name), levels=levels, reference=levels.index(reference))
 
@@ -97,7 +98,7 @@ def _number(sample: Sample, name: str, column: pd.Series) -> Variable:
     advice = "Declare that value missing, or correct the file."
     refuse_rows(column, np.abs(values) > _LARGEST_VALUE, "is too large to compute with", advice, "limit")
     if recoding.log:
-        remedy = Remedy("Use it without the logarithm", {"columns": {name: {"log": None}}})
+        remedy = Remedy("Use it without the logarithm", edits.SetOption(("columns", name, "log"), None))
         advice = "Such a value has no logarithm. A spline can bend the effect instead."
         refuse_rows(column, values <= 0, "is zero or negative", advice, "log_not_positive", remedy)
     else:
@@ -110,7 +111,7 @@ def _number(sample: Sample, name: str, column: pd.Series) -> Variable:
             raise InputError(
                 f"“{name}” has too few different values for a spline. Treat it as a category instead.",
                 "spline",
-                Remedy("Remove the spline", {"model": {"splines": {name: None}}}),
+                Remedy("Remove the spline", edits.SetSpline(name, None)),
             )
     return Variable(sample.name(name), recoding.unit or "", recoding.per, recoding.log, knots=knots)
 
@@ -120,14 +121,13 @@ def _refuse_stray(sample: Sample, name: str, column: pd.Series) -> None:
     for end in (values.min(), values.max()):
         others = values[values != end]
         if others.size and 0 < _WIDEST_GAP * np.ptp(others) < abs(end - others[0]):
-            codes = [*sample.study.data.missing.get(name, ()), label(end)]
             refuse_rows(
                 column,
                 values == end,
                 f"is {label(end)}, a million times farther out than its other values,",
                 "If that is a code for a missing value, say so. Otherwise correct the file.",
                 "stray_value",
-                Remedy(f"Treat {label(end)} as missing", {"data": {"missing": {name: codes}}}),
+                Remedy(f"Treat {label(end)} as missing", edits.DeclareMissing(name, (label(end),))),
             )
 
 

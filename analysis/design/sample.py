@@ -14,8 +14,9 @@ from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.formats import counted, fixed, listed, number
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.numerics.arrays import Flags, Integers
-from logitcheck.analysis.results import Remedy
-from logitcheck.analysis.study.choices import Model, Study
+from logitcheck.analysis.study import edits
+from logitcheck.analysis.study.choices import Condition, Model, Study
+from logitcheck.analysis.study.remedy import Remedy
 
 
 @dataclass(frozen=True)
@@ -157,8 +158,9 @@ def _check_roles(model: Model) -> None:
 
 
 def _check_size(rows: pd.DataFrame, name: str, study: Study) -> None:
-    kept = [*study.data.keep, {"column": name, "rule": ">", "value": 0}]
-    remedy = Remedy(f"Keep only rows with {name} above 0", {"data": {"keep": kept}})
+    remedy = Remedy(
+        f"Keep only rows with {name} above 0", edits.KeepRows(Condition(column=name, rule=">", value=0))
+    )
     kind = "exposure_not_positive" if name == study.model.exposure else "not_a_count"
     advice = "Correct the file, or leave those rows out."
     size = rows[name].to_numpy()

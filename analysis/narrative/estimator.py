@@ -5,7 +5,9 @@ import numpy as np
 from logitcheck.analysis.design.outcome import FEWEST_CLUSTERS
 from logitcheck.analysis.fitting.dispersion import TOLERATED_RATIO, weighted_excess
 from logitcheck.analysis.formats import fixed, listed, p_value
-from logitcheck.analysis.results import Finding, Remedy
+from logitcheck.analysis.results import Finding
+from logitcheck.analysis.study import edits
+from logitcheck.analysis.study.remedy import Remedy
 from logitcheck.analysis.tasks.task import Context
 
 FEW_SUBJECTS = 40
@@ -93,5 +95,5 @@ def _related_trials(context: Context) -> list[Finding]:
     advice = (
         "If each row is one litter, plot or clinic, treat its trials as related. Otherwise a term is missing."
     )
-    remedy = Remedy("Treat each row’s trials as related", {"model": {"related_trials": True}})
+    remedy = Remedy("Treat each row’s trials as related", edits.SetOption("model.related_trials", True))
     return [Finding("related_trials", "concern", text, advice, remedy)]

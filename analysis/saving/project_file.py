@@ -19,12 +19,12 @@ from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.formats import listed
 from logitcheck.analysis.job import Cancelled, Job
 from logitcheck.analysis.results import Plain, Results, Table
+from logitcheck.analysis.saving.migrations import VERSION, Part, migrated
 from logitcheck.analysis.saving.project import Project, Run, Work
 from logitcheck.analysis.saving.project_tables import read_member, read_table, write_table
 from logitcheck.analysis.saving.study_file import with_paths
 from logitcheck.analysis.study.choices import Study
 
-VERSION = 1
 _MANIFEST, _PASTED = "project.json", "pasted.txt"
 _LARGEST_TEXT = 300_000_000  # in all; parsed JSON takes several times its size
 _STUDY = inspect.type_info(Study)
@@ -141,7 +141,7 @@ class _Reader:
     def __init__(self, archive: ZipFile, path: Path, store: Path) -> None:
         self._archive, self._path, self._store = archive, path, store
         self._ignored: list[str] = []
-        self._room = _LARGEST_TEXT
+        self._room, self._version = _LARGEST_TEXT, VERSION
 
     def project(self, job: Job) -> Project:
         archive, name = self._archive, self._path.name
@@ -151,7 +151,8 @@ class _Reader:
         if any(member.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for member in members):
             raise ValueError("unknown compression")
         text = self._read(_MANIFEST)
-        if msgspec.json.decode(text, type=_Header).version > VERSION:
+        self._version = msgspec.json.decode(text, type=_Header).version
+        if self._version > VERSION:
             raise InputError(
                 f"{name} was saved by a newer Logitcheck. Update the program to open it.", "project"
             )
@@ -159,7 +160,9 @@ class _Reader:
         study = self._study(manifest.study)
         ignored = tuple(self._ignored)
         table, new_table = (
-            read_table(archive, place, self._read(about), name, job) if about in archive.namelist() else None
+            read_table(archive, place, self._json("table", about), name, job)
+            if about in archive.namelist()
+            else None
             for place, about in (("data", "data/about.json"), ("external", "external/about.json"))
         )
         pasted = self._read(_PASTED).decode() if _PASTED in archive.namelist() else None
@@ -176,7 +179,11 @@ class _Reader:
             )
         return read_member(self._archive, member)
 
+    def _json(self, part: Part, member: str) -> dict[str, Any]:
+        return migrated(part, msgspec.json.decode(self._read(member)), self._version)
+
     def _study(self, keys: dict[str, Any]) -> Study:
+        keys = migrated("study", keys, self._version)
         study = msgspec.convert(self._known(keys, _STUDY, ""), Study)
         whole, folder = _attached(study), self._path.parent
         return with_paths(
@@ -185,7 +192,7 @@ class _Reader:
         )
 
     def _run(self, entry: _Entry) -> Run:
-        record = msgspec.json.decode(self._read(entry.results))
+        record = self._json("results", entry.results)
         # The lax conversion reads "nan" and "inf" as numbers.
         results = msgspec.convert(record | {"study": {}}, Results, strict=False)
         for table in (block for part in results.parts for block in part.blocks if isinstance(block, Table)):

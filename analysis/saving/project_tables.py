@@ -62,8 +62,8 @@ def write_table(archive: ZipFile, place: str, dataset: Dataset, job: Job) -> Non
     _write_parquet(archive, f"{place}/cells.parquet", cells, job)
 
 
-def read_table(archive: ZipFile, place: str, description: bytes, name: str, job: Job) -> Dataset:
-    about = msgspec.json.decode(description, type=_About)
+def read_table(archive: ZipFile, place: str, description: dict[str, Any], name: str, job: Job) -> Dataset:
+    about = msgspec.convert(description, _About)
     rows = _read_parquet(archive, f"{place}/rows.parquet", [], name)
     cells = _read_parquet(archive, f"{place}/cells.parquet", list(about.levels), name)
     index, columns = pd.Index(rows["row"].cast(pa.int64()).to_numpy()), {}

@@ -16,7 +16,7 @@ from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.formats import counted, label, listed
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.numerics.arrays import Array
-from logitcheck.analysis.results import Finding, Remedy
+from logitcheck.analysis.results import Finding
 from logitcheck.analysis.scoring.matching import (
     file_levels,
     in_model_levels,
@@ -28,7 +28,9 @@ from logitcheck.analysis.scoring.matching import (
 from logitcheck.analysis.scoring.saved import SavedModel, read_model
 from logitcheck.analysis.scoring.typed import typed_eta, typed_model
 from logitcheck.analysis.statistics.predictions import CERTAIN, Predictions
+from logitcheck.analysis.study import edits
 from logitcheck.analysis.study.choices import Matching, Model, Recoding, Study
+from logitcheck.analysis.study.remedy import Remedy
 
 _ROLES = ("outcome", "trials", "weights", "exposure", "subject")
 
@@ -111,7 +113,9 @@ def _apply_saved(
     unseen: dict[str, pd.Series] | None = None,
 ) -> Applied:
     if saved.family != study.model.family:
-        remedy = Remedy(f"Use the {saved.family.title()} family", {"model": {"family": saved.family}})
+        remedy = Remedy(
+            f"Use the {saved.family.title()} family", edits.SetOption("model.family", saved.family)
+        )
         raise InputError(
             f"The model file holds a {saved.family.title()} model, so choose that family.", "roles", remedy
         )
@@ -181,7 +185,7 @@ def _column_eta(sample: Sample, name: str) -> Array:
     remedy = (
         None
         if percent or values.max() > 100
-        else Remedy("They are percentages", {"existing": {"percent": True}})
+        else Remedy("They are percentages", edits.SetOption("existing.percent", True))
     )
     refuse_rows(column, values < 0, "is negative", "It must hold predicted risks or rates.", "not_a_risk")
     if sample.family.binary:
@@ -213,7 +217,7 @@ def _check_event(saved: SavedModel, sample: Sample) -> None:
         raise InputError(
             f"The model file predicts {saved.target}, and the event chosen here is {sample.target}.",
             "opposite_event",
-            Remedy(f"Use {other} as the event", {"model": {"event": other}}),
+            Remedy(f"Use {other} as the event", edits.SetOption("model.event", other)),
         )
 
 

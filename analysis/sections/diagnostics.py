@@ -9,9 +9,11 @@ from logitcheck.analysis.drafting.references import Reference
 from logitcheck.analysis.formats import capitalised, fixed, listed, p_value
 from logitcheck.analysis.numerics.distributions import ALPHA, ChiSquare, Z, holm
 from logitcheck.analysis.numerics.quantiles import Tally
-from logitcheck.analysis.results import Axis, Column, Curves, Finding, Remedy, Series
+from logitcheck.analysis.results import Axis, Column, Curves, Finding, Series
 from logitcheck.analysis.statistics.fit_tests import pearson
 from logitcheck.analysis.statistics.hosmer_lemeshow import risk_groups
+from logitcheck.analysis.study import edits
+from logitcheck.analysis.study.remedy import Remedy
 from logitcheck.analysis.tasks.task import Context
 
 HIGH_INFLATION = 10
@@ -62,7 +64,7 @@ def _shape(context: Context, draft: Draft) -> str:
     adjusted = dict(zip(straight, holm([tests[name].p for name in straight]), strict=True))
     bent = {name: p for name, p in adjusted.items() if p is not None and p < ALPHA}
     for name, p in bent.items():
-        remedy = Remedy(f"Use a spline for {name}", {"model": {"splines": {name: _TRIAL_KNOTS}}})
+        remedy = Remedy(f"Use a spline for {name}", edits.SetSpline(name, _TRIAL_KNOTS))
         text = f"{variables[name].name} looks non-linear ({p_value(p)}, allowing for the predictors checked)."
         draft.find(
             Finding("non_linear", "concern", text, "Use a spline, which lets its effect bend.", remedy)
@@ -127,7 +129,7 @@ def _collinearity(context: Context, draft: Draft) -> str:
                 f" (tolerance {HIGH_INFLATION}, a convention).",
                 "Predictions are unharmed, but the separate effects are unreliable. Keep one of those that"
                 " overlap.",
-                removal(context.sample, high[-1]),
+                removal(high[-1]),
             )
         )
     return f"The largest variance inflation is {fixed(max(inflation.values()), 1)}." if inflation else ""
@@ -163,7 +165,7 @@ def _influence(context: Context, draft: Draft) -> str:
         f"Figures are for one {sample.unit} of the row." * (sample.unit != "row"),
     )
     if cook.max() > HIGH_COOK:
-        change = {"data": {"omit_rows": [*context.study.data.omit_rows, numbers[0]]}}
+        change = edits.OmitRow(numbers[0])
         draft.find(
             Finding(
                 "influential",

@@ -9,11 +9,13 @@ from logitcheck.analysis.drafting.references import Reference
 from logitcheck.analysis.formats import fixed, listed, p_value
 from logitcheck.analysis.narrative import verdicts
 from logitcheck.analysis.numerics.distributions import two_sided, wald
-from logitcheck.analysis.results import Column, Finding, Remedy
+from logitcheck.analysis.results import Column, Finding
 from logitcheck.analysis.scoring.applied import Applied
 from logitcheck.analysis.sections.calibration import Smooth, calibration_plot, smooth, strays
 from logitcheck.analysis.sections.decision import decision_plot, net_benefits, thresholds
 from logitcheck.analysis.statistics.population import LARGE_SHIFT, SMALL_SHIFT
+from logitcheck.analysis.study import edits
+from logitcheck.analysis.study.remedy import Remedy
 from logitcheck.analysis.tasks.task import Context
 
 
@@ -64,7 +66,7 @@ def _second_file(context: Context, draft: Draft, found: Performance, curve: Smoo
             )
         )
     if context.study.data.keep and not context.study.external.keep:
-        remedy = Remedy("Apply them there too", {"external": {"keep": context.study.data.keep}})
+        remedy = Remedy("Apply them there too", edits.ShareConditions())
         text = "The model was fitted on rows that meet conditions, and the new data are not limited by them."
         draft.find(Finding("conditions_differ", "note", text, "", remedy))
     plots = [calibration_plot(applied.predictions, curve, corrected=False)] if curve else []

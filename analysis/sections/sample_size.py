@@ -8,8 +8,10 @@ from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.formats import counted, fixed
 from logitcheck.analysis.narrative import verdicts
 from logitcheck.analysis.numerics.distributions import ChiSquare
-from logitcheck.analysis.results import Column, Remedy
+from logitcheck.analysis.results import Column
 from logitcheck.analysis.statistics.sample_size import OPTIMISM, RISK_MARGIN, SHRINKAGE, minimum_sizes
+from logitcheck.analysis.study import edits
+from logitcheck.analysis.study.remedy import Remedy
 from logitcheck.analysis.tasks.task import Context
 
 _CAUTIOUS_SHARE = 0.15
@@ -75,7 +77,7 @@ def build(context: Context, draft: Draft) -> None:
 def _assumed(context: Context, largest: float, subjects: float) -> tuple[float, str]:
     if given := context.study.sample_size.cox_snell:
         if given >= min(largest, SHRINKAGE):
-            remedy = Remedy("Estimate it from the data", {"sample_size": {"cox_snell": None}})
+            remedy = Remedy("Estimate it from the data", edits.SetOption("sample_size.cox_snell", None))
             raise InputError(
                 f"With this outcome the Cox–Snell R² must be below {fixed(min(largest, SHRINKAGE), 3)}.",
                 remedy=remedy,

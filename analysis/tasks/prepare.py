@@ -74,11 +74,11 @@ def prepare(study: Study, dataset: Dataset, job: Job) -> Prepared:
 
 
 def _aliasing(design: Design, redundant: list[Term]) -> list[Finding]:
-    sample, findings = design.sample, []
+    findings = []
     constant = [term[0] for term in redundant if len(term) == 1 and np.ptp(design.values[term[0]]) == 0]
     if constant:
         text = f"Left out of the model for having the same value in every row used: {listed(constant)}."
-        findings.append(Finding("constant", "note", text, "", removal(sample, *constant)))
+        findings.append(Finding("constant", "note", text, "", removal(*constant)))
     copies = [term for term in redundant if set(term).isdisjoint(constant)]
     columns = zip(design.formula.column_names(), design.column_terms, design.basis.estimable, strict=True)
     parts = [name for name, term, estimable in columns if not estimable and term not in redundant]
@@ -91,7 +91,7 @@ def _aliasing(design: Design, redundant: list[Term]) -> list[Finding]:
                 "concern" if predictors else "note",
                 f"Left out of the model for adding nothing to the predictors before them: {names}.",
                 "Their effects cannot be told apart from those of the others. Keep whichever you need.",
-                removal(sample, *predictors) if predictors else None,
+                removal(*predictors) if predictors else None,
             )
         )
     return findings

@@ -12,6 +12,7 @@ from studies import by_name, context_for, findings, prepared_for, results_for, s
 
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.scoring.typed import pasted_coefficients
+from logitcheck.analysis.study.edits import SetOption
 from logitcheck.report.export import export
 
 COUNTS = {"family": "poisson", "outcome": "count", "exposure": "years"}
@@ -168,7 +169,7 @@ def test_percentages_are_refused_until_declared():
     with pytest.raises(InputError, match="“risk” is above 1") as refusal:
         prepared_for(frame, study)
     assert prepared_for(
-        frame, study.changed(refusal.value.remedy.change)
+        frame, refusal.value.remedy.edit.apply(study)
     ).model.predictions.expected == pytest.approx(expit(frame.x).tolist())
 
 
@@ -226,7 +227,7 @@ def test_predicted_rates_are_in_the_outcomes_unit():
 def test_a_model_file_refuses_the_opposite_event(tmp_path):
     with pytest.raises(InputError, match="predicts y = 1, and the event chosen here is y = 0") as refusal:
         predicted(simulated(), {"file": str(saved(tmp_path, simulated()))}, event=0)
-    assert refusal.value.remedy.change == {"model": {"event": "1"}}
+    assert refusal.value.remedy.edit == SetOption("model.event", "1")
 
 
 def test_a_level_joined_to_its_column_is_understood():

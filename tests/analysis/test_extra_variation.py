@@ -42,7 +42,7 @@ def test_rows_of_related_trials_are_noticed_and_can_be_allowed_for():
     study = study_of(predictors=["diet"], trials="n", **QUICK)
     assert findings(results_for(litters(0), study), "related_trials") == []
     [finding] = findings(results_for(litters(1), study), "related_trials")
-    mended = results_for(litters(1), study.changed(finding.remedy.change))
+    mended = results_for(litters(1), finding.remedy.edit.apply(study))
     by_id = results_for(litters(1), study.changed({"model": {"subject": "id"}}))
     assert findings(mended, "related_trials") == []
     for name in ("coefficients", "lrt", "bootstrap"):

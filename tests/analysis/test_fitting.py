@@ -81,7 +81,7 @@ def test_a_group_of_dummies_is_proposed_and_tested_like_its_category():
     )
     study = study_of(predictors=["x", "use_P", "use_R"], sections=["lrt"], lrt={"holm": True})
     [proposal] = context_for(frame, study).prepared.findings
-    rows = by_name(section(results_for(frame, study.changed(proposal.remedy.change)), "lrt"), "lrt")
+    rows = by_name(section(results_for(frame, proposal.remedy.edit.apply(study)), "lrt"), "lrt")
     full, reduced = logit("y ~ x + site", frame), logit("y ~ x", frame)
     statistic = 2 * (full.llf - reduced.llf)
     want = [full.llf, reduced.llf, statistic, 2, chi2.sf(statistic, 2), reduced.aic - full.aic]
@@ -180,7 +180,7 @@ def test_a_value_too_far_out_to_compute_with_is_refused_and_can_be_declared_miss
     frame.loc[[0, 5], "x"] = value
     with pytest.raises(InputError, match=r"farther out .* first in row 2") as refusal:
         context_for(frame, study)
-    fit = context_for(frame, study.changed(refusal.value.remedy.change)).fit
+    fit = context_for(frame, refusal.value.remedy.edit.apply(study)).fit
     assert fit.coefficients == pytest.approx(logit("y ~ x + z", frame.drop([0, 5])).params.to_numpy())
 
 
@@ -276,7 +276,7 @@ def test_a_diagnostics_remedy_removes_its_finding(kind):
         frame.loc[7, ["x", "y"]] = [30, 0]
     study = study_of(sections=["diagnostics"])
     [finding] = findings(results_for(frame, study), kind)
-    assert findings(results_for(frame, study.changed(finding.remedy.change)), kind) == []
+    assert findings(results_for(frame, finding.remedy.edit.apply(study)), kind) == []
     assert findings(results_for(simulated(600, seed=1), study), kind) == []
 
 

@@ -22,6 +22,7 @@ from logitcheck.analysis.job import Job
 from logitcheck.analysis.results import Chart, Table
 from logitcheck.analysis.run import run
 from logitcheck.analysis.saving import project_file
+from logitcheck.analysis.saving.migrations import VERSION
 from logitcheck.analysis.saving.project import Project, Run, Work
 from logitcheck.analysis.saving.project_file import packed, read_project
 from logitcheck.analysis.tasks.prepare import prepare
@@ -139,7 +140,7 @@ def test_a_logo_travels_inside_and_is_unpacked_only_into_the_store(tmp_path):
 
 def test_a_newer_format_is_refused_and_newer_choices_are_named(content, tmp_path):
     with pytest.raises(InputError, match="saved by a newer Logitcheck"):
-        opened(with_manifest(content, lambda top: top.update(version=2, study=[])), tmp_path)
+        opened(with_manifest(content, lambda top: top.update(version=VERSION + 1, study=[])), tmp_path)
     back = opened(with_manifest(content, lambda top: top["study"]["model"].update(ridge=1)), tmp_path)
     assert (back.ignored, back.work.study.model.outcome) == (("model.ridge",), "cases")
 

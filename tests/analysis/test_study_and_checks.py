@@ -176,9 +176,7 @@ def test_a_mapping_that_cannot_run_says_why(change, keys, message):
 def test_each_check_is_answered_by_its_remedy(kind, change, keys):
     frame, study = simulated().assign(**change), study_of(**keys)
     [finding] = [each for each in prepared_for(frame, study).findings if each.kind == kind]
-    assert kind not in [
-        each.kind for each in prepared_for(frame, study.changed(finding.remedy.change)).findings
-    ]
+    assert kind not in [each.kind for each in prepared_for(frame, finding.remedy.edit.apply(study)).findings]
     assert prepared_for(simulated(), study_of()).findings == []
 
 
@@ -254,6 +252,6 @@ def test_time_at_risk_that_a_poisson_model_leaves_out_is_offered_as_its_exposure
     frame = simulated().rename(columns={"years": "Person-years"})
     study = study_of(family="poisson", outcome="count")
     [finding] = prepared_for(frame, study).findings
-    assert finding.remedy.change == {"model": {"exposure": "Person-years"}}
-    assert prepared_for(frame, study.changed(finding.remedy.change)).findings == []
+    assert finding.remedy.edit.apply(study).model.exposure == "Person-years"
+    assert prepared_for(frame, finding.remedy.edit.apply(study)).findings == []
     assert prepared_for(simulated(), study).findings == []

@@ -8,6 +8,7 @@ from logitcheck.analysis.data.source import Source
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.study.choices import Study
+from logitcheck.analysis.study.edits import SetOption
 
 FIRST = "id,age\n007,40\n008,50\n,60\n007,70\n"
 
@@ -65,8 +66,8 @@ def test_remedies_reach_the_second_file_and_its_renamed_columns(files, linked):
     dataset = linked(FIRST, second)
     findings = files.findings(dataset)
     assert list(dataset.frame) == ["id", "age", "age (vendor)", "pay"]
-    assert findings["ambiguous_number"].remedy.change == {"data": {"link": {"decimal": ","}}}
-    missing = findings["suspected_missing_code"].remedy.change["data"]["missing"]
+    assert findings["ambiguous_number"].remedy.edit == SetOption("data.link.decimal", ",")
+    missing = findings["suspected_missing_code"].remedy.edit.apply(Study()).data.missing
     direct, in_steps = linked(FIRST, second, missing), declare_missing(dataset, missing)
     assert files.cells(direct.frame["age (vendor)"]) == [41, None, None, 41]
     assert direct.frame.equals(in_steps.frame)

@@ -50,7 +50,10 @@ def test_an_ambiguous_mark_is_put_to_the_user(files, column):
     dataset = column(["1,234", "870"])
     finding = files.findings(dataset)["ambiguous_number"]
     assert (dataset.frame["x"].iloc[0], finding.verdict) == (1234, "concern")
-    assert column(["1,234", "870"], **finding.remedy.change["data"]).frame["x"].iloc[0] == 1.234
+    assert (
+        column(["1,234", "870"], decimal=finding.remedy.edit.apply(Study()).data.decimal).frame["x"].iloc[0]
+        == 1.234
+    )
 
 
 @pytest.mark.parametrize("stray", ["<15", "not measured", "None", "10²", "12%", "2024-03-01"])
@@ -60,7 +63,7 @@ def test_stray_text_is_counted_and_named(files, column, stray):
     assert dataset.frame["x"].isna().sum() == 1
     assert stray in finding.text
     assert "row 7" in finding.text
-    assert not declare_missing(dataset, finding.remedy.change["data"]["missing"]).notices
+    assert not declare_missing(dataset, finding.remedy.edit.apply(Study()).data.missing).notices
 
 
 @pytest.mark.parametrize(
@@ -84,9 +87,7 @@ def test_levels_whatever_the_order_of_the_rows(column, cells, levels):
 def test_spellings_are_merged_and_lookalikes_offered(files, column):
     findings = files.findings(column(["Yes", "yes", "Yes", "No", "No", "No."]))
     assert "“yes” as “Yes”" in findings["labels_merged"].text
-    assert Study().changed(findings["similar_labels"].remedy.change).recoding("x").merge == {
-        "No": ("No", "No.")
-    }
+    assert findings["similar_labels"].remedy.edit.apply(Study()).recoding("x").merge == {"No": ("No", "No.")}
 
 
 @pytest.mark.parametrize(
@@ -122,7 +123,7 @@ def test_dates(column, cells):
 def test_suspected_codes_are_offered_not_applied(files, column, cells, codes):
     dataset = column(cells)
     finding = files.findings(dataset).get("suspected_missing_code")
-    assert (finding and finding.remedy.change["data"]["missing"]["x"]) == codes
+    assert (finding and list(finding.remedy.edit.codes)) == codes
     assert dataset.frame["x"].notna().all()
 
 
@@ -131,7 +132,8 @@ def test_declaring_one_code_keeps_it_in_the_offer_of_the_next(files, column, cod
     original = column([*AGES, "999", "-99"])
     dataset = declare_missing(original, {"x": [code]})
     finding = files.findings(dataset)["suspected_missing_code"]
-    assert finding.remedy.change == {"data": {"missing": {"x": [code, "-99"]}}}
+    study = Study().changed({"data": {"missing": {"x": [code]}}})
+    assert finding.remedy.edit.apply(study).data.missing == {"x": (code, "-99")}
     assert "999" not in finding.text
     assert (dataset.frame["x"].isna().sum(), original.frame["x"].isna().sum()) == (1, 0)
 
@@ -141,10 +143,7 @@ def test_codes_become_numbers_once_their_words_are_missing(files, column):
     assert type_of(dataset.frame["x"]) == "category"
     declared = declare_missing(dataset, {"x": ["unknown"]})
     assert files.cells(declared.frame["x"])[:5] == [0, 1, None, None, 9]
-    assert files.findings(declared)["suspected_missing_code"].remedy.change["data"]["missing"]["x"] == [
-        "unknown",
-        "9",
-    ]
+    assert files.findings(declared)["suspected_missing_code"].remedy.edit.codes == ("9",)
 
 
 def test_a_missing_code_for_an_unknown_column_is_refused(column):

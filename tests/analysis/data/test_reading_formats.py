@@ -15,7 +15,7 @@ import rdata
 
 from logitcheck.analysis.data.load import declare_missing, propose
 from logitcheck.analysis.data.source import Source
-from logitcheck.analysis.study.choices import DataFile
+from logitcheck.analysis.study.choices import DataFile, Study
 
 FRAME = pd.DataFrame({"dose": [1.234, 2.5, 30.0], "site": ["Zürich", "NA", "Oslo"]})
 ROWS = [["id", "dose"], *([n, n / 8] for n in range(1, 12))]
@@ -107,7 +107,7 @@ def test_a_label_on_an_undeclared_code_is_offered_as_missing(files, values):
         "dta", pd.DataFrame({"n": [*values, 99]}), variable_value_labels={"n": {99: "Refused"}}
     )
     dataset = files.read(content, "a.dta")
-    answered = declare_missing(dataset, dataset.notices[0].finding.remedy.change["data"]["missing"])
+    answered = declare_missing(dataset, dataset.notices[0].finding.remedy.edit.apply(Study()).data.missing)
     assert files.cells(answered.frame["n"]) == [*values, None]
     assert list(files.findings(answered)) == ["declared_missing"]
 

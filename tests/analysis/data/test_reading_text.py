@@ -7,6 +7,7 @@ from logitcheck.analysis.data.load import DELIMITERS, ENCODINGS, propose, read
 from logitcheck.analysis.data.source import Source, pasted
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.study.choices import DataFile
+from logitcheck.analysis.study.edits import SetOption
 
 HEADER = "relapse,age,bmi,site\n"
 ROWS = [
@@ -105,7 +106,7 @@ def test_a_first_row_with_a_word_among_its_numbers_stays(files):
 def test_a_file_without_names_keeps_its_first_row(files):
     dataset = files.read(BODY)
     assert (len(dataset.frame), dataset.frame.columns[0]) == (24, "Column 1")
-    assert files.findings(dataset)["no_header"].remedy.change == {"data": {"header_row": 1}}
+    assert files.findings(dataset)["no_header"].remedy.edit == SetOption("data.header_row", 1)
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,1 @@
+"""The catalogue: every finding and every sentence of a report, declared once and whole."""
