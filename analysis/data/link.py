@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from msgspec import structs
 
-from logitcheck.analysis.data.columns import unused_name
+from logitcheck.analysis.data.cleaning.columns import unused_name
 from logitcheck.analysis.data.dataset import Dataset, Linked, Notice
 from logitcheck.analysis.data.notices import notice, offering_missing, quoted, rows_named
 from logitcheck.analysis.errors import InputError

@@ -8,12 +8,13 @@ from pathlib import PurePath
 
 import pandas as pd
 
-from logitcheck.analysis.data import columns, limits, totals
-from logitcheck.analysis.data.cells import Interpreter
+from logitcheck.analysis.data import limits
+from logitcheck.analysis.data.cleaning import columns, totals
+from logitcheck.analysis.data.cleaning.cells import Interpreter
+from logitcheck.analysis.data.cleaning.missing import declare_missing, suspected_codes
 from logitcheck.analysis.data.dataset import Dataset, Origin
 from logitcheck.analysis.data.link import link, without_unused_levels
-from logitcheck.analysis.data.missing import declare_missing, suspected_codes
-from logitcheck.analysis.data.reader import Reader
+from logitcheck.analysis.data.readers.reader import Reader
 from logitcheck.analysis.data.source import Source, open_source
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.job import Job
@@ -137,4 +138,4 @@ def _reader(source: Source, options: DataFile, job: Job) -> Reader:
     by_content = [reader for reader, start, _ in _FORMATS if re.match(start, source.content)]
     by_name = [reader for reader, _, extensions in _FORMATS if suffix in map(str.lower, extensions)]
     module, name = [*by_content, *by_name, "text.TextReader"][0].split(".")
-    return getattr(import_module(f"{__package__}.{module}"), name)(source, options, job)
+    return getattr(import_module(f"{__package__}.readers.{module}"), name)(source, options, job)

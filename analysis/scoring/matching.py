@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from logitcheck.analysis.data.cleaning.missing import declare_missing
 from logitcheck.analysis.data.dataset import Dataset
-from logitcheck.analysis.data.missing import declare_missing
 from logitcheck.analysis.design.recode import as_category, as_number, cut_in_two, proposed_event
 from logitcheck.analysis.errors import InputError, suggestion
 from logitcheck.analysis.formats import label

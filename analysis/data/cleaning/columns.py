@@ -10,11 +10,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from logitcheck.analysis.data import levels
-from logitcheck.analysis.data.cells import Interpreter
+from logitcheck.analysis.data.cleaning import levels
+from logitcheck.analysis.data.cleaning.cells import Interpreter
 from logitcheck.analysis.data.dataset import Notice
 from logitcheck.analysis.data.notices import notice, offering_missing, quoted, rows_named
-from logitcheck.analysis.data.reader import Stored
+from logitcheck.analysis.data.readers.reader import Stored
 from logitcheck.analysis.formats import counted, label, listed
 
 _MOST_UNLABELLED = 10  # with more, the labels only annotate a measurement

@@ -14,10 +14,11 @@ import numpy as np
 import pyarrow as pa
 from rdata.parser import CharFlags, RObject, RObjectType, parse_data
 
-from logitcheck.analysis.data import dates, limits
-from logitcheck.analysis.data.missing import without_declared
+from logitcheck.analysis.data import limits
+from logitcheck.analysis.data.cleaning import dates
+from logitcheck.analysis.data.cleaning.missing import without_declared
 from logitcheck.analysis.data.notices import unusable_columns
-from logitcheck.analysis.data.reader import Reader, Stored
+from logitcheck.analysis.data.readers.reader import Reader, Stored
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.formats import label
 

@@ -8,10 +8,11 @@ import numpy as np
 import pyarrow as pa
 import pyreadstat
 
-from logitcheck.analysis.data import dates, limits
-from logitcheck.analysis.data.missing import without_declared
-from logitcheck.analysis.data.reader import Reader, Stored
-from logitcheck.analysis.data.spss_labels import check_labels
+from logitcheck.analysis.data import limits
+from logitcheck.analysis.data.cleaning import dates
+from logitcheck.analysis.data.cleaning.missing import without_declared
+from logitcheck.analysis.data.readers.reader import Reader, Stored
+from logitcheck.analysis.data.readers.spss_labels import check_labels
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.job import Job
 

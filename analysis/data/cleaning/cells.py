@@ -7,10 +7,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from logitcheck.analysis.data import dates, levels, numerals
+from logitcheck.analysis.data.cleaning import dates, levels, numerals
+from logitcheck.analysis.data.cleaning.numerals import flags, matches
 from logitcheck.analysis.data.dataset import Notice
 from logitcheck.analysis.data.notices import notice, offering_missing, quoted, rows_named
-from logitcheck.analysis.data.numerals import flags, matches
 from logitcheck.analysis.formats import counted, label
 from logitcheck.analysis.results import Verdict
 from logitcheck.analysis.study import edits

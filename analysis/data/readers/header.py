@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from statistics import median
 
-from logitcheck.analysis.data.cells import MISSING_WORDS
-from logitcheck.analysis.data.numerals import looks_numeric
+from logitcheck.analysis.data.cleaning.cells import MISSING_WORDS
+from logitcheck.analysis.data.cleaning.numerals import looks_numeric
 
 HEAD_ROWS = 300  # how many rows are looked at
 _RUN = 3  # so many rows of data in succession are no export details

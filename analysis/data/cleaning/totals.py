@@ -8,10 +8,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from logitcheck.analysis.data.cells import MISSING_WORDS
+from logitcheck.analysis.data.cleaning.cells import MISSING_WORDS
+from logitcheck.analysis.data.cleaning.numerals import flags, looks_numeric, matches, parse
 from logitcheck.analysis.data.dataset import Notice
 from logitcheck.analysis.data.notices import notice, quoted, rows_named
-from logitcheck.analysis.data.numerals import flags, looks_numeric, matches, parse
 
 _TOTAL = (
     "(grand |sub-? ?)?total[se]?|totaal|totalt|sum|summe|suma|somme|gesamt|razem"

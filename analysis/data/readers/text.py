@@ -12,9 +12,9 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from logitcheck.analysis.data import limits
-from logitcheck.analysis.data.dialect import proposed_delimiter, proposed_encoding
-from logitcheck.analysis.data.grid import Grid, GridReader, is_filled
 from logitcheck.analysis.data.notices import notice, rows_named
+from logitcheck.analysis.data.readers.dialect import proposed_delimiter, proposed_encoding
+from logitcheck.analysis.data.readers.grid import Grid, GridReader, is_filled
 from logitcheck.analysis.data.source import PASTED
 from logitcheck.analysis.errors import InputError
 

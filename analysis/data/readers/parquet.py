@@ -6,9 +6,10 @@ import pyarrow.compute as pc
 import pyarrow.parquet
 from pyarrow import types
 
-from logitcheck.analysis.data import dates, limits
+from logitcheck.analysis.data import limits
+from logitcheck.analysis.data.cleaning import dates
 from logitcheck.analysis.data.notices import unusable_columns
-from logitcheck.analysis.data.reader import Reader, Stored
+from logitcheck.analysis.data.readers.reader import Reader, Stored
 
 _PER_SECOND = {"s": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}
 

@@ -9,11 +9,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from logitcheck.analysis.data import limits, totals
-from logitcheck.analysis.data.header import HEAD_ROWS, Head
+from logitcheck.analysis.data import limits
+from logitcheck.analysis.data.cleaning import totals
+from logitcheck.analysis.data.cleaning.numerals import flags, proposed_decimal
 from logitcheck.analysis.data.notices import notice, rows_named
-from logitcheck.analysis.data.numerals import flags, proposed_decimal
-from logitcheck.analysis.data.reader import Reader, Stored
+from logitcheck.analysis.data.readers.header import HEAD_ROWS, Head
+from logitcheck.analysis.data.readers.reader import Reader, Stored
 from logitcheck.analysis.study import edits
 from logitcheck.analysis.study.remedy import Remedy
 

@@ -10,10 +10,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from logitcheck.analysis.data import dates, numerals
-from logitcheck.analysis.data.cells import MISSING_WORDS
+from logitcheck.analysis.data.cleaning import dates, numerals
+from logitcheck.analysis.data.cleaning.cells import MISSING_WORDS
+from logitcheck.analysis.data.cleaning.levels import folded
 from logitcheck.analysis.data.dataset import Dataset, Notice, type_of
-from logitcheck.analysis.data.levels import folded
 from logitcheck.analysis.data.notices import notice, offering_missing, quoted
 from logitcheck.analysis.formats import counted, label
 from logitcheck.analysis.results import Verdict

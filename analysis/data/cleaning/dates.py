@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from logitcheck.analysis.data.numerals import matches
+from logitcheck.analysis.data.cleaning.numerals import matches
 
 _CLOCK = r"( \d\d?:\d\d(:\d\d)?( ?[AaPp][Mm])?)?$"
 _ISO = r"^\d{4}[-/.]\d\d?[-/.]\d\d?([T ]\d\d?:\d\d.*)?$"

@@ -9,9 +9,9 @@ from functools import cache
 import python_calamine as calamine
 
 from logitcheck.analysis.data import limits
-from logitcheck.analysis.data.extent import Extent, ods_extents, sheet_parts, xlsx_extent
-from logitcheck.analysis.data.grid import GridReader
-from logitcheck.analysis.data.numerals import AMBIGUOUS
+from logitcheck.analysis.data.cleaning.numerals import AMBIGUOUS
+from logitcheck.analysis.data.readers.extent import Extent, ods_extents, sheet_parts, xlsx_extent
+from logitcheck.analysis.data.readers.grid import GridReader
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.formats import label
 

@@ -1,0 +1,1 @@
+"""From stored columns to numbers, dates and categories, without totals and missing codes."""
