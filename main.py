@@ -32,7 +32,7 @@ def main(arguments: list[str] | None = None) -> int:
     parser.add_argument("file", nargs="?", help="a data file, a study or a project to open")
     file = parser.parse_args(arguments).file
 
-    from logitcheck.gui import app
+    from logitcheck.gui.shell import app
 
     return app.main(file)
 

@@ -22,8 +22,8 @@ from PySide6.QtWidgets import QApplication
 from logitcheck.analysis.data.examples import EXAMPLES
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.saving.project_file import read_project
-from logitcheck.gui.tasks import Task
-from logitcheck.gui.window import Window
+from logitcheck.gui.shell.window import Window
+from logitcheck.gui.workers.pool import Worker
 
 
 def wait(until: Callable[[], object]) -> None:
@@ -34,25 +34,25 @@ def wait(until: Callable[[], object]) -> None:
 
 
 def settle(window: Window) -> None:
-    wait(lambda: not any(task.busy for task in window.findChildren(Task)))
+    wait(lambda: not any(worker.busy for worker in window.findChildren(Worker)))
 
 
 def victim(project: Path, during: str, seed: int) -> None:
     window = Window()
-    window.keeper.open(project)
+    window.projects.open(project)
     settle(window)
     window.document.change({"seed": seed, "splits": {"repeats": 100_000}})
-    wait(lambda: window.keeper.recovery.up_to_date)
-    task, begin = (
-        (window.keeper.task, window.keeper.save)
+    wait(lambda: window.projects.recovery.up_to_date)
+    worker, begin = (
+        (window.projects.worker, window.projects.save)
         if during == "save"
-        else (window.runner.task, window.runner.start)
+        else (window.runner.worker, window.runner.start)
     )
     begin()
-    wait(lambda: task.busy)
+    wait(lambda: worker.busy)
     print("ready", flush=True)
     while True:
-        wait(lambda: not task.busy)
+        wait(lambda: not worker.busy)
         begin()
 
 
@@ -68,12 +68,12 @@ def survives(project: Path, during: str, seed: int, delay: float) -> str:
     after = read_project(project, project.parent, Job()).work
     assert after.table.frame.equals(before.table.frame) and after.study.seed in (before.study.seed, seed)
     window = Window()
-    if offered := list(window.keeper.recovery.abandoned):
-        window.keeper.recover(*offered)
+    if offered := list(window.projects.recovery.abandoned):
+        window.projects.recover(*offered)
         settle(window)
-        assert window.document.table.frame.equals(before.table.frame) and window.keeper.path == project
+        assert window.document.table.frame.equals(before.table.frame) and window.projects.path == project
     assert (window.document.study if offered else after.study).seed == seed
-    window.keeper.recovery.end()
+    window.projects.recovery.end()
     window.deleteLater()
     return "the project" if after.study.seed == seed else "the recovery copy"
 
@@ -82,7 +82,7 @@ def measure(project: Path, times: int) -> None:
     window = Window()
     window.commands.open_example(EXAMPLES["visits"])
     settle(window)
-    window.keeper.save_to(project)
+    window.projects.save_to(project)
     settle(window)
     dice, seeds = random.Random(1), iter(range(2, 10**6))
     for during, longest in (("save", 0.08), ("run", 2)):

@@ -20,9 +20,9 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QTableView
 
-from logitcheck.gui import app
-from logitcheck.gui.libraries import preload
-from logitcheck.gui.tasks import Task, pool
+from logitcheck.gui.shell import app
+from logitcheck.gui.workers.libraries import preload
+from logitcheck.gui.workers.pool import Worker, pool
 
 if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -30,7 +30,7 @@ if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get(
 MODEL = {"outcome": "y", "predictors": [f"x{index}" for index in range(10)]}
 LAUNCH = """
 import os
-from logitcheck.gui import app
+from logitcheck.gui.shell import app
 app.Window.paintEvent = lambda *arguments: os._exit(0)
 app.main(None)
 """
@@ -66,7 +66,8 @@ class Bench:
 
     def idle(self) -> bool:
         return (
-            not any(task.busy for task in self.window.findChildren(Task)) and not pool().activeThreadCount()
+            not any(worker.busy for worker in self.window.findChildren(Worker))
+            and not pool().activeThreadCount()
         )
 
     def watch(
@@ -103,10 +104,12 @@ class Bench:
         report(work, f"{seconds:.2f} s, longest pause {1000 * pause:.0f} ms", f"{within}pause < 100 ms")
         self.watch(bool)
 
-    def cancel(self, work: str, act: Callable[[], object], task: Task, after: float) -> None:
-        self.watch(act, lambda: task.elapsed > after or self.idle())
-        assert task.busy, f"{work} ended before it could be cancelled"
-        self.time(f"Cancel {work} after {after} s, until every thread rests", task.cancel, within="< 0.5 s, ")
+    def cancel(self, work: str, act: Callable[[], object], worker: Worker, after: float) -> None:
+        self.watch(act, lambda: worker.elapsed > after or self.idle())
+        assert worker.busy, f"{work} ended before it could be cancelled"
+        self.time(
+            f"Cancel {work} after {after} s, until every thread rests", worker.cancel, within="< 0.5 s, "
+        )
 
     def data(self, rows: int) -> Path:
         path = self.folder / f"{rows}.csv"
@@ -144,7 +147,7 @@ class Bench:
 
     def large(self, rows: int) -> None:
         window, path, project = self.window, self.data(rows), self.folder / "work.logitcheck"
-        document, runner, keeper = window.document, window.runner, window.keeper
+        document, runner, projects = window.document, window.runner, window.projects
         self.time(f"Load {rows:,} × 20", lambda: document.open(path))
         preview = window.findChild(QTableView)
         bar, scrolling = preview.verticalScrollBar(), QTimer(interval=16)
@@ -158,12 +161,12 @@ class Bench:
         document.change({"splits": {"repeats": 20}, "bootstrap": {"repeats": 20}})
         self.time("Run with 20 splits and 20 draws", runner.start)
         self.time("Export its PDF", self.export)
-        self.cancel("an export", self.export, window.exporter.task, 0.5)
-        self.time("Save the project", lambda: keeper.save_to(project))
-        self.time("Open the project", lambda: keeper.open(project))
+        self.cancel("an export", self.export, window.exporter.worker, 0.5)
+        self.time("Save the project", lambda: projects.save_to(project))
+        self.time("Open the project", lambda: projects.open(project))
         document.change({"splits": {"repeats": 100_000}})
         for after in (0.3, 2, 6):
-            self.cancel("a run", runner.start, runner.task, after)
+            self.cancel("a run", runner.start, runner.worker, after)
 
 
 if __name__ == "__main__":
@@ -178,5 +181,5 @@ if __name__ == "__main__":
             partial(Bench.large, rows=int(sys.argv[1]) if sys.argv[1:] else 100_000),
         ):
             measure(bench := Bench(Path(folder)))
-            bench.window.keeper.recovery.end()  # closing would ask about the unsaved run
+            bench.window.projects.recovery.end()  # closing would ask about the unsaved run
             bench.window.hide()

@@ -18,9 +18,10 @@ from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication, QListWidget, QWidget
 
 from logitcheck.analysis.data.examples import EXAMPLES
-from logitcheck.gui import app, theme
-from logitcheck.gui.tasks import Task, pool
-from logitcheck.gui.window import Window
+from logitcheck.gui.shell import app
+from logitcheck.gui.shell.window import Window
+from logitcheck.gui.widgets import theme
+from logitcheck.gui.workers.pool import Worker, pool
 from logitcheck.report.export import export
 
 DOCS = Path(__file__).parent.parent / "docs"
@@ -34,7 +35,7 @@ def settle(window: Window) -> None:
         loop = QEventLoop()
         QTimer.singleShot(50, loop.quit)
         loop.exec()
-        quiet = 0 if any(task.busy for task in window.findChildren(Task)) else quiet + 1
+        quiet = 0 if any(worker.busy for worker in window.findChildren(Worker)) else quiet + 1
 
 
 def tour(window: Window) -> Iterator[tuple[str, QWidget]]:
@@ -92,7 +93,7 @@ def photograph(look: str, folder: Path, everything: bool) -> Window:
             ).save(path, optimize=True)
     for each in QApplication.topLevelWidgets():
         each.hide()
-    window.keeper.recovery.end()
+    window.projects.recovery.end()
     return window
 
 

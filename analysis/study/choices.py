@@ -214,6 +214,11 @@ class Study(Choices, frozen=True):
     existing: Existing | None = None  # set when the task is to validate a model, not to fit one
     report: Report = Report()
 
+    @property
+    def task(self) -> Literal["development", "validation"]:
+        """Whether a model is fitted here, or one made elsewhere is checked."""
+        return "development" if self.existing is None else "validation"
+
     def changed(self, change: dict[str, Any]) -> "Study":
         """A validated copy. Dictionaries in the change merge, and None restores a default."""
         return msgspec.convert(_merged(msgspec.to_builtins(self), change), Study)

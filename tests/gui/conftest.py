@@ -20,10 +20,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from logitcheck.gui import dialogs, theme
-from logitcheck.gui.garbage import collect_garbage_here
-from logitcheck.gui.tasks import Task, pool
-from logitcheck.gui.window import Window
+from logitcheck.gui.shell.garbage import collect_garbage_here
+from logitcheck.gui.shell.window import Window
+from logitcheck.gui.widgets import dialogs, theme
+from logitcheck.gui.workers.pool import Worker, pool
 
 LEFT = Qt.MouseButton.LeftButton
 PATIENCE = 90_000
@@ -92,8 +92,8 @@ class User:
         return found[-1]
 
     def settle(self):
-        tasks = self.window.findChildren
-        self.qtbot.waitUntil(lambda: not any(task.busy for task in tasks(Task)), timeout=PATIENCE)
+        workers = self.window.findChildren
+        self.qtbot.waitUntil(lambda: not any(worker.busy for worker in workers(Worker)), timeout=PATIENCE)
         QApplication.processEvents()
 
     def click(self, name, wait=True):

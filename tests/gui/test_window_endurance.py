@@ -10,8 +10,8 @@ from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QListWidget, QTreeView, QWidget
 
 from logitcheck.analysis import run as running
-from logitcheck.gui import dialogs
-from logitcheck.gui.tasks import pool
+from logitcheck.gui.widgets import dialogs
+from logitcheck.gui.workers.pool import pool
 
 
 def test_a_new_option_reruns_only_the_section_that_it_belongs_to(user, cohort, monkeypatch):
@@ -37,7 +37,7 @@ def test_a_run_leaves_nothing_of_the_one_before(user, cohort):
         user.run("discrimination")
         user.read("Discrimination")
         user.qtbot.waitUntil(
-            lambda: user.window.keeper.recovery.up_to_date and not pool().activeThreadCount()
+            lambda: user.window.projects.recovery.up_to_date and not pool().activeThreadCount()
         )
         user.read("Summary")
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

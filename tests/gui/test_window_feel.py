@@ -27,11 +27,12 @@ from PySide6.QtWidgets import (
 )
 
 from logitcheck.analysis.results import Axis, Bars, Box, Boxes, Chart, Curves, Estimate, Forest, Series
-from logitcheck.gui import dialogs, manual, theme
-from logitcheck.gui.blocks import block_view
-from logitcheck.gui.canvas import ChartView
-from logitcheck.gui.dialogs import file_to_save
-from logitcheck.gui.window import Window
+from logitcheck.gui.shell import manual
+from logitcheck.gui.shell.window import Window
+from logitcheck.gui.widgets import dialogs, theme
+from logitcheck.gui.widgets.blocks import block_view
+from logitcheck.gui.widgets.canvas import ChartView
+from logitcheck.gui.widgets.dialogs import file_to_save
 
 LEFT, Key = Qt.MouseButton.LeftButton, Qt.Key
 CURVE = Curves(

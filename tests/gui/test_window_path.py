@@ -16,8 +16,8 @@ from sklearn.metrics import roc_auc_score
 
 from logitcheck.analysis.data.examples import EXAMPLES
 from logitcheck.analysis.drafting.catalogue import chosen
-from logitcheck.gui.canvas import ChartView
-from logitcheck.gui.window import Window
+from logitcheck.gui.shell.window import Window
+from logitcheck.gui.widgets.canvas import ChartView
 
 
 def test_a_csv_file_becomes_a_pdf_with_the_right_numbers(user, cohort):
@@ -147,7 +147,7 @@ def test_a_chart_is_drawn_when_it_scrolls_into_sight_and_fits_a_narrow_window(us
 
 def test_the_window_shows_before_any_scientific_library_is_imported():
     script = (
-        "import sys; from logitcheck.gui import app; qt = app.QApplication([]); window = app.Window();"
+        "import sys; from logitcheck.gui.shell import app; qt = app.QApplication([]); window = app.Window();"
         "window.show(); print(sorted({'numpy', 'pandas', 'matplotlib', 'scipy'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "[]\n"

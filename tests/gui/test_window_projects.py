@@ -12,9 +12,9 @@ from PySide6.QtWidgets import QApplication, QTableView
 from logitcheck.analysis import run as running
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.saving import project_file
-from logitcheck.gui import dialogs
-from logitcheck.gui.dialogs import _ask
-from logitcheck.gui.window import Window
+from logitcheck.gui.shell.window import Window
+from logitcheck.gui.widgets import dialogs
+from logitcheck.gui.widgets.dialogs import _ask
 
 
 def save(user, name="work.logitcheck"):
@@ -60,7 +60,7 @@ def test_a_full_disk_loses_neither_the_saved_project_nor_the_open_work(user, coh
 
     user.map(cohort)
     path = save(user)
-    user.window.keeper.recovery.end()  # its own warning is tested apart
+    user.window.projects.recovery.end()  # its own warning is tested apart
     user.window.document.change({"seed": 5})
     with monkeypatch.context() as patch:
         patch.setattr(os, "fsync", full)
@@ -98,7 +98,7 @@ def test_closing_asks_about_unsaved_work(user, cohort, reply, stays, seed):
 
 def test_closing_waits_for_a_save_under_way(user, cohort, gate):
     user.map(cohort)
-    user.window.keeper.recovery.end()
+    user.window.projects.recovery.end()
     gate.guard(project_file, "packed", 2)
     user.answers.append(user.folder / "work.logitcheck")
     user.click("Save project", wait=False)

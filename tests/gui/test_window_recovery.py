@@ -11,7 +11,7 @@ CRASHES = Path(__file__).parents[2] / "benchmarks" / "crashes.py"
 
 
 def protected(user):
-    user.qtbot.waitUntil(lambda: user.window.keeper.recovery.up_to_date, timeout=60_000)
+    user.qtbot.waitUntil(lambda: user.window.projects.recovery.up_to_date, timeout=60_000)
 
 
 def crash(user, home):

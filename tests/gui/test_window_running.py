@@ -13,10 +13,10 @@ from logitcheck.analysis import run as running
 from logitcheck.analysis.data import load as loading
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.job import Cancelled, Job
-from logitcheck.gui.app import apologise
-from logitcheck.gui.footer import time_left
-from logitcheck.gui.process import Process
-from logitcheck.gui.tasks import Task, pool
+from logitcheck.gui.shell.app import apologise
+from logitcheck.gui.widgets.progress import time_left
+from logitcheck.gui.workers.pool import Worker, pool
+from logitcheck.gui.workers.process import Process
 
 
 def test_results_are_stale_while_the_study_differs(user, cohort):
@@ -129,10 +129,10 @@ def test_a_refused_run_says_why(user, cohort, monkeypatch):
 
 
 def test_work_that_was_replaced_never_arrives(user):
-    task, arrived = Task(user.window), []
-    task.start(lambda job, post: "old", arrived.append, arrived.append)
+    worker, arrived = Worker(user.window), []
+    worker.start(lambda job, post: "old", arrived.append, arrived.append)
     pool().waitForDone()
-    task.start(lambda job, post: "new", arrived.append, arrived.append)
+    worker.start(lambda job, post: "new", arrived.append, arrived.append)
     user.settle()
     assert arrived == ["new"]
 
@@ -142,7 +142,7 @@ def test_an_unexpected_error_in_a_worker_gets_one_calm_message(user, monkeypatch
     monkeypatch.setattr(sys, "excepthook", lambda *error: apologise(user.window, *error))
     refusals = []
     for _ in range(2):
-        Task(user.window).start(lambda job, post: 1 / 0, print, refusals.append)
+        Worker(user.window).start(lambda job, post: 1 / 0, print, refusals.append)
     user.settle()
     message = user.message
     assert "choices are kept" in message and "Traceback" not in message

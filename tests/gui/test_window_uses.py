@@ -8,8 +8,8 @@ import statsmodels.formula.api as smf
 from PySide6.QtCore import QLocale, Qt
 
 from logitcheck.analysis.formats import percent
-from logitcheck.gui import scoring
-from logitcheck.gui.controls import number
+from logitcheck.gui.model_tools import scoring
+from logitcheck.gui.widgets.controls import number
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, 
 
 from logitcheck.analysis.drafting.catalogue import SECTIONS
 from logitcheck.analysis.study.choices import Recoding, Study
-from logitcheck.gui.options import REPORT_OPTIONS, SECTION_OPTIONS
+from logitcheck.gui.steps.run.options import REPORT_OPTIONS, SECTION_OPTIONS
 
 PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 

@@ -1,0 +1,1 @@
+"""The four steps, a folder for each."""

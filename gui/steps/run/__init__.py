@@ -1,0 +1,1 @@
+"""Step 3: the sections to run and their options."""

@@ -1,0 +1,160 @@
+"""One column: what it holds, and how the study names, reads and transforms it."""
+
+import numpy as np
+from PySide6.QtWidgets import QWidget
+
+from logitcheck.analysis.formats import counted
+from logitcheck.analysis.study.choices import Study
+from logitcheck.gui.state import edits
+from logitcheck.gui.state.columns import Columns, treatment
+from logitcheck.gui.state.document import Document
+from logitcheck.gui.state.editor import Patch
+from logitcheck.gui.steps.run.options import missing_codes
+from logitcheck.gui.steps.variables.histogram import Histogram, finite_values
+from logitcheck.gui.steps.variables.levels import Levels
+from logitcheck.gui.widgets.buttons import button
+from logitcheck.gui.widgets.controls import Choices, Option, Tick, declared
+from logitcheck.gui.widgets.form import Form
+from logitcheck.gui.widgets.layout import Holder, card, row, stack
+from logitcheck.gui.widgets.text import Label
+
+
+class Inspector(QWidget):
+    def __init__(self, document: Document, columns: Columns, name: str) -> None:
+        super().__init__()
+        self._document, self._columns, self._name = document, columns, name
+        self._shown: object = None
+        self._missing = Label(role="muted")
+        self._histogram = Holder()
+        self._reset = button("Undo the changes to this column", self._restore, "link")
+        made = card(
+            name,
+            Label(document.table.labels.get(name, "")),
+            self._missing,
+            self._histogram,
+            Levels(document, columns, name),
+            Form(document, self._shape_options() + self._wording_options(), 104),
+            row(self._reset, None),
+        )
+        self.setLayout(stack(made))
+        document.changed.connect(self._redraw)
+        self._redraw()
+
+    def _redraw(self) -> None:
+        dataset, study, name = self._document.table, self._document.study, self._name
+        self._reset.setEnabled(study.changed(self._restoring(study)) != study)
+        # The histogram stays while a number is being cut, to help in choosing where.
+        numeric = self._columns.kind(name) == "number" or treatment(study, name) == "cut"
+        if name not in dataset.frame or (id(dataset), numeric) == self._shown:
+            return
+        self._shown = id(dataset), numeric
+        missing = int(dataset.frame[name].isna().sum())
+        self._missing.say(f"{counted(len(dataset.frame) - missing, 'value')}, {missing:,} missing")
+        has_numbers = self._columns.kind_as_read(name) == "number" or name in dataset.codes
+        drawn = numeric and has_numbers and missing < len(dataset.frame)
+        self._histogram.hold(Histogram(dataset, name) if drawn else None)
+
+    def _restoring(self, study: Study) -> Patch:
+        patch = edits.with_treatment(study, self._name, "as_read")
+        if treatment(study, self._name) == "as_read" and not study.recoding(self._name).merge:
+            patch["model"].pop("event", None)  # the levels stay as they are
+        return patch | {"columns": {self._name: None}, "data": {"missing": {self._name: None}}}
+
+    def _restore(self) -> None:
+        self._document.change(self._restoring(self._document.study))
+
+    def _treatments(self) -> Choices:
+        cut = {"cut": "Two groups, cut at a value"}
+        match self._columns.kind_as_read(self._name):
+            case "number":
+                return {"as_read": "Number", "categorical": "Categories", **cut}
+            case "date":
+                return {"as_read": "Date", "categorical": "Categories"}
+            case _ if self._name in self._document.table.codes:
+                return {"as_read": "Categories", "numeric": "Number (its codes)", **cut}
+        return {}
+
+    def _treat(self, study: Study, how: str) -> Patch:
+        patch = edits.with_treatment(study, self._name, how)
+        if how == "cut":
+            values = finite_values(self._document.table, self._name)
+            # The median, unless it is the lowest value and would leave one group empty.
+            higher = values[values > values.min(initial=np.inf)]
+            cut = max(np.median(values), higher.min()) if len(higher) else 0
+            patch["columns"][self._name]["cut"] = float(f"{cut:.4g}")
+        return patch
+
+    def _shape_options(self) -> list[Option]:
+        name, columns = self._name, self._columns
+        knots = declared(("model", "splines", name))[0]
+        curves = {count: f"Curve (spline, {count} knots)" for count in range(knots.ge, knots.le + 1)}
+
+        def predictor(study: Study) -> bool:
+            return name in study.model.predictors and not study.existing
+
+        def number_predictor(study: Study) -> bool:
+            return predictor(study) and columns.kind(name) == "number"
+
+        def treated(study: Study) -> str:
+            return how if (how := treatment(study, name)) in self._treatments() else "as_read"
+
+        return [
+            Option(
+                "model.categorical",
+                "Treat as",
+                "Codes such as 1, 2, 3 for regions are categories. Cut a number to get a yes-or-no outcome.",
+                self._treatments,
+                when=lambda study: edits.can_recode(study, name) and self._treatments(),
+                read=treated,
+                write=self._treat,
+            ),
+            Option(
+                ("columns", name, "cut"),
+                "Cut at",
+                "One group is below this value, and the other is at or above it.",
+                when=lambda study: treatment(study, name) == "cut",
+                write=lambda study, cut: edits.with_levels(study, name, {"cut": cut, "merge": None}),
+            ),
+            Option(
+                ("model", "reference", name),
+                "Reference",
+                "The level that the others are compared with.",
+                lambda: {None: "The first level", **columns.level_choices(name)},
+                when=lambda study: predictor(study) and columns.kind(name) == "category",
+                read=lambda study: columns.level(name, study.model.reference.get(name)),
+            ),
+            Option(
+                ("model", "splines", name),
+                "Shape",
+                "A restricted cubic spline lets the effect bend. More knots allow more bends.",
+                {None: "Straight line", **curves},
+                when=number_predictor,
+            ),
+            Option(("columns", name, "per"), "Effect per", "10 gives “per 10 years”.", when=number_predictor),
+            Option(("columns", name, "log"), "Use its logarithm", when=number_predictor),
+            Option(
+                "model.pinned",
+                "Never remove in selection",
+                when=lambda study: predictor(study) and study.model.selection != "none",
+                read=lambda study: name in study.model.pinned,
+                write=lambda study, on: {"model": {"pinned": edits.toggled(study.model.pinned, name, on)}},
+                control=Tick,
+            ),
+        ]
+
+    def _wording_options(self) -> list[Option]:
+        name = self._name
+        return [
+            Option(
+                ("columns", name, "label"), "Name in report", hint=self._document.table.labels.get(name, name)
+            ),
+            Option(
+                ("columns", name, "unit"),
+                "Unit",
+                hint="Such as years",
+                when=lambda study: (
+                    self._columns.kind_as_read(name) == "number" or name in study.model.numeric
+                ),
+            ),
+            missing_codes(name),
+        ]

@@ -1,0 +1,172 @@
+"""The predictors, and the terms and tests that are made from several of them."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from logitcheck.analysis.formats import counted, label, listed
+from logitcheck.analysis.study.choices import Study
+from logitcheck.gui.state import edits
+from logitcheck.gui.state.columns import Columns
+from logitcheck.gui.state.document import Document
+from logitcheck.gui.state.editor import Patch
+from logitcheck.gui.steps.variables.column_list import ColumnList, DropZone
+from logitcheck.gui.widgets import dialogs
+from logitcheck.gui.widgets.buttons import button, removable
+from logitcheck.gui.widgets.controls import Option, declared
+from logitcheck.gui.widgets.form import Form
+from logitcheck.gui.widgets.layout import Fold, Holder, line, panel, row, stack
+from logitcheck.gui.widgets.text import Label
+
+_VISIBLE_ROWS = 8
+_FITTING = [
+    Option(
+        "model.estimator",
+        "Estimation",
+        "Firth's method is used anyway when a predictor separates events from non-events.",
+        {"automatic": "Maximum likelihood, or Firth's if needed", "firth": "Always Firth's method"},
+        when=lambda study: study.model.family == "logistic" or study.model.estimator != "automatic",
+    ),
+    Option(
+        "model.selection",
+        "Selection",
+        "To protect a predictor from removal, click it and tick “Never remove in selection”.",
+        {"none": "Keep every predictor", "backward": "Remove weak predictors (backward)"},
+    ),
+    Option(
+        "model.selection_p",
+        "Remove if p >",
+        "Leave this empty to stop when the AIC no longer improves.",
+        hint="By AIC",
+        when=lambda study: study.model.selection != "none",
+    ),
+]
+
+
+class Predictors(QWidget):
+    def __init__(self, document: Document, columns: Columns) -> None:
+        super().__init__()
+        self._document, self._columns = document, columns
+        self.list = ColumnList("Predictors", document, self._describe)
+        self._advice = Label("Tick columns in the list on the left, or drag them here.", "muted")
+        self._remove = button("Remove selected", lambda: self._drop(self.list.selected), "link")
+        terms = _Terms(document, self.list)
+        fitting = Fold("Estimation and selection", Form(document, _FITTING))
+        if document.study.model.selection != "none" or document.study.model.estimator != "automatic":
+            fitting.unfold()
+        head = line(Label("Predictors", "heading"), self._remove)
+        self.setLayout(stack(panel(head, self._advice, self.list, terms, fitting, role="card", margin=14)))
+        DropZone(self, self.add)
+        self.list.deleted_names.connect(self._drop)
+        self.list.selection_changed.connect(self._enable)
+        document.changed.connect(self._redraw)
+        self._redraw()
+
+    def add(self, names: list[str]) -> None:
+        self._document.change(edits.with_predictors(self._document.study.model, names))
+
+    def _drop(self, names: list[str]) -> None:
+        self._document.change(self._document.study.model.without(*names))
+
+    def _enable(self) -> None:
+        self._remove.setEnabled(bool(self.list.selected))
+
+    def _redraw(self) -> None:
+        predictors = self._document.study.model.predictors
+        self.list.present(predictors)
+        self.list.setFixedHeight(
+            min(len(predictors), _VISIBLE_ROWS) * max(self.list.sizeHintForRow(0), 0) + 4
+        )
+        self.list.setVisible(bool(predictors))
+        self._advice.setVisible(not predictors)
+        self._enable()
+
+    def _describe(self, name: str) -> str:
+        study, kind = self._document.study, self._columns.kind(name)
+        recoding, model = study.recoding(name), study.model
+        levels = len(self._columns.counts(name)) if kind == "category" else 0
+        traits = [
+            counted(levels, "level") if levels else kind or "not in the data",
+            name in model.reference and f"reference {label(model.reference[name])}",
+            recoding.log and "log",
+            recoding.per != 1 and f"per {label(recoding.per)}",
+            name in model.splines and "curve",
+            name in model.pinned and "never removed",
+        ]
+        return ", ".join(trait for trait in traits if trait)
+
+
+class _Terms(QWidget):
+    """Interactions, groups and the block whose added value is tested."""
+
+    def __init__(self, document: Document, predictors: ColumnList) -> None:
+        super().__init__()
+        self._document, self._predictors = document, predictors
+        self._shown: object = None
+        self._made = Holder()
+        self._interact = button("Add their interaction", self._add_interaction)
+        self._group = button("Test them as a group…", self._add_group)
+        self._block = button("Test their added value", lambda: self._set_block(predictors.selected))
+        self._linked = button("Test the added value of the second file", self._add_linked)
+        fold = Fold(
+            "Interactions, groups and added value",
+            Label("Select predictors above, holding Ctrl or ⌘ for several. Then:", "muted"),
+            row(self._interact, self._group, None),
+            row(self._block, None),
+            row(self._linked, None),
+        )
+        self.setLayout(stack(self._made, fold))
+        predictors.selection_changed.connect(self._redraw)
+        document.changed.connect(self._redraw)
+        self._redraw()
+
+    def _redraw(self) -> None:
+        study, count = self._document.study, len(self._predictors.selected)
+        order = declared(("model", "interactions"))[0].item_type
+        self._interact.setEnabled(order.min_length <= count <= order.max_length)
+        self._group.setEnabled(count > 1)
+        self._block.setEnabled(count > 0)
+        self._linked.setVisible(self._document.table.linked is not None)
+        if (terms := _removals(study)) != self._shown:
+            self._shown = terms
+            lines = [removable(words, partial(self._change, change)) for words, change in terms]
+            self._made.hold(panel(*lines, gap=0) if lines else None)
+
+    def _change(self, model: Patch) -> None:
+        self._document.change({"model": model})
+
+    def _add_interaction(self) -> None:
+        term, present = self._predictors.selected, self._document.study.model.interactions
+        if set(term) not in map(set, present):
+            self._change({"interactions": [*present, term]})
+
+    def _add_group(self) -> None:
+        members = self._predictors.selected
+        proposal = f"Group {len(self._document.study.model.groups) + 1}"
+        if name := dialogs.ask_name(self, "Test as a group", "Name of the group in the report:", proposal):
+            self._change({"groups": {name: members}})
+
+    def _set_block(self, names: list[str]) -> None:
+        self._change({"added_value": names})
+
+    def _add_linked(self) -> None:
+        """The linked predictors already chosen, or else every linked column."""
+        model, linked = self._document.study.model, self._document.table.linked
+        free = [name for name in (linked.columns if linked else ()) if not edits.role_of(model, name)]
+        block = [name for name in free if name in model.predictors] or free
+        self._change(edits.with_predictors(model, block)["model"] | {"added_value": block})
+
+
+def _removals(study: Study) -> list[tuple[str, Patch]]:
+    """Each term in words, with the change to the model that removes it."""
+    model = study.model
+    terms: list[tuple[str, Patch]] = [
+        (f"Interaction: {' × '.join(term)}", {"interactions": [t for t in model.interactions if t != term]})
+        for term in model.interactions
+    ]
+    terms += [
+        (f"Group “{name}”: {listed(each)}", {"groups": {name: None}}) for name, each in model.groups.items()
+    ]
+    if model.added_value:
+        terms.append((f"Added value of {listed(model.added_value)}", {"added_value": None}))
+    return terms

@@ -1,0 +1,1 @@
+"""Slow work, done in the thread pool or in another process."""
