@@ -31,8 +31,8 @@ datas += copy_metadata("logitcheck", recursive=True)
 datas += [(str(HERE / "fonts.conf"), ".")]
 
 # Making the examples shows which of statsmodels' data sets they need.
-for example in examples.EXAMPLES:
-    examples.source(example)
+for example in examples.EXAMPLES.values():
+    example.table()
 modules += [name for name in sys.modules if name.startswith("statsmodels.datasets.")]
 datas += collect_data_files("statsmodels.datasets", includes=["*/*.csv"])
 

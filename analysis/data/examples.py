@@ -5,15 +5,11 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from logitcheck.analysis.errors import InputError
-from logitcheck.analysis.formats import listed
 from logitcheck.analysis.study.choices import Study
 
 # The first screen lists the examples before anything scientific is imported.
 if TYPE_CHECKING:
     from pandas import DataFrame
-
-    from logitcheck.analysis.data.source import Source
 
 
 @dataclass(frozen=True)
@@ -23,14 +19,8 @@ class Example:
     table: Callable[[], "DataFrame"]
     study: Study
 
-
-def source(name: str) -> "Source":
-    from logitcheck.analysis.data.source import Source
-
-    if name not in EXAMPLES:
-        raise InputError(f"There is no example called “{name}”. Choose among {listed(EXAMPLES, joint='or')}.")
-    example = EXAMPLES[name]
-    return Source(f"{example.name}.csv", example.table().to_csv(index=False, lineterminator="\n").encode())
+    def as_csv(self) -> bytes:
+        return self.table().to_csv(index=False, lineterminator="\n").encode()
 
 
 def _bundled(name: str) -> "DataFrame":

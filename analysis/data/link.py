@@ -2,16 +2,24 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from msgspec import structs
 
 from logitcheck.analysis.data.cleaning.columns import unused_name
+from logitcheck.analysis.data.cleaning.levels import without_unused_levels
 from logitcheck.analysis.data.dataset import Dataset, Linked, Notice
-from logitcheck.analysis.data.notices import notice, offering_missing, quoted, rows_named
+from logitcheck.analysis.data.notices import notice
 from logitcheck.analysis.errors import InputError
-from logitcheck.analysis.formats import counted, listed, percent
+from logitcheck.analysis.formats import counted, listed
+from logitcheck.analysis.messages.message import Statement
+from logitcheck.analysis.messages.reading import (
+    Linking,
+    quoted,
+    rows_named,
+)
 from logitcheck.analysis.study import edits
 from logitcheck.analysis.study.remedy import Remedy
 
@@ -23,34 +31,43 @@ def link(first: Dataset, second: Dataset, key: str, linked_key: str) -> Dataset:
     """Both keys have been read as text."""
     left, right = _keys(first, key), _keys(second, linked_key)
     _refuse_duplicates(right, second, linked_key)
-    positions, notices = _positions(left, right), []
-    by_number = _positions_by_number(left, right)
-    gained = (by_number >= 0) & (positions < 0)
-    hint = ""
-    if gained.any():
-        example = f"{quoted([left[gained].iloc[0]])} and {quoted([right.iloc[by_number[gained][0]]])}"
+    positions, by_number = _positions(left, right), _positions_by_number(left, right)
+    notices: list[Notice] = []
+    near_miss: dict[str, Any] = {}  # two keys that are the same number, written differently
+    if (gained := (by_number >= 0) & (positions < 0)).any():
+        example: dict[str, Any] = {
+            "first": quoted([left[gained].iloc[0]]),
+            "second": quoted([right.iloc[by_number[gained][0]]]),
+        }
         if _lost_its_zeros(first, left) or _lost_its_zeros(second, right):
             positions = by_number
-            text = f"One file stores the key as a number, so keys such as {example} count as the same."
-            notices.append(notice("keys_as_numbers", "note", text, "Check that they are the same subject."))
+            notices.append(notice(Linking.keys_as_numbers(**example)))
         else:
-            hint = f" Keys such as {example} differ. If they are one subject, write them alike in both files."
+            near_miss = example
     matched = pd.Series(positions >= 0, first.frame.index)
     if not matched.any():
-        advice = hint or " Choose the columns that identify a subject in both files."
+        advice = "Choose the columns that identify a subject in both files."
+        if near_miss:
+            advice = (
+                f"Keys such as {near_miss['first']} and {near_miss['second']} differ. "
+                "If they are one subject, write them alike in both files."
+            )
         raise InputError(
             f"No value of “{key}” in {first.origin.name} ({_examples(left)}) is found in "
-            f"“{linked_key}” of {second.origin.name} ({_examples(right)}).{advice}",
+            f"“{linked_key}” of {second.origin.name} ({_examples(right)}). {advice}",
             "no_match",
         )
     names = _new_names(first, second, linked_key)
     added = second.frame[list(names)].reset_index(drop=True).reindex(positions).rename(columns=names)
     added = without_unused_levels(added.set_axis(first.frame.index))
-    notices += [
-        _rate_notice(matched, left, second, key, hint, *names.values()),
-        *_clash_notices(names, second),
-    ]
-    notices += [_moved(old, names, second) for old in second.notices if old.columns != (linked_key,)]
+    matching = [_match_rate(matched, key, second)]
+    if blank := left.isna().sum():
+        matching.append(Linking.blank_keys(key=key, count=blank))
+    if near_miss:
+        matching.append(Linking.keys_differ(**near_miss))
+    notices += [notice(statement, names.values()) for statement in matching]
+    notices += _clash_notices(names, second)
+    notices += [_moved(old, names) for old in second.notices if old.columns != (linked_key,)]
     codes = {
         new: {level: second.codes[old][level] for level in added[new].cat.categories}
         for old, new in names.items()
@@ -64,13 +81,6 @@ def link(first: Dataset, second: Dataset, key: str, linked_key: str) -> Dataset:
         (*first.notices, *notices),
         Linked(second.origin, tuple(names.values()), matched),
     )
-
-
-def without_unused_levels(frame: pd.DataFrame) -> pd.DataFrame:
-    frame = frame.copy(deep=False)
-    for name in frame.select_dtypes("category"):
-        frame[name] = frame[name].cat.remove_unused_categories()
-    return frame
 
 
 def _keys(dataset: Dataset, name: str) -> pd.Series:
@@ -129,35 +139,26 @@ def _new_names(first: Dataset, second: Dataset, linked_key: str) -> dict[str, st
     }
 
 
-def _rate_notice(
-    matched: pd.Series, keys: pd.Series, second: Dataset, key: str, hint: str, *added: str
-) -> Notice:
-    text = (
-        f"{matched.sum():,} of {counted(len(matched), 'row')} ({percent(matched.mean())}) found a match "
-        f"on “{key}” in {second.origin.name}."
-    )
-    if keys.isna().any():
-        text += f" The key is blank in {counted(keys.isna().sum(), 'row')}."
-    step = (
-        "Check that the key stands for the same subject in both files."
-        if matched.all()
-        else "The other rows have no values from that file. Check whether they differ from the matched rows."
-    )
-    return notice(
-        "match_rate", "note" if matched.mean() >= _GOOD_RATE else "concern", text + hint, step, *added
-    )
+def _match_rate(matched: pd.Series, key: str, second: Dataset) -> Statement:
+    share = matched.mean()
+    if matched.all():
+        message = Linking.all_matched
+    else:
+        message = Linking.most_matched if share >= _GOOD_RATE else Linking.many_unmatched
+    return message(matched=matched.sum(), count=len(matched), share=share, key=key, file=second.origin.name)
 
 
 def _clash_notices(names: Mapping[str, str], second: Dataset) -> list[Notice]:
     clashes = {old: new for old, new in names.items() if old != new}
     if not clashes:
         return []
-    text = f"Both files have {quoted(clashes)}. From {second.origin.name} come {quoted(clashes.values())}."
-    step = "Check that you are using the column from the right file."
-    return [notice("columns_renamed", "note", text, step, *clashes, *clashes.values())]
+    renamed = Linking.columns_renamed(
+        old=quoted(clashes), file=second.origin.name, new=quoted(clashes.values())
+    )
+    return [notice(renamed, [*clashes, *clashes.values()])]
 
 
-def _moved(old: Notice, names: Mapping[str, str], second: Dataset) -> Notice:
+def _moved(old: Notice, names: Mapping[str, str]) -> Notice:
     """A notice about the second file, whose remedy must reach that file and the columns' new names."""
     remedy = old.finding.remedy
     match remedy:
@@ -165,6 +166,5 @@ def _moved(old: Notice, names: Mapping[str, str], second: Dataset) -> Notice:
             remedy = Remedy(label, edits.SetOption(key.replace("data.", "data.link."), value))
         case Remedy(label, edits.MergeLevels(column) | edits.DeclareMissing(column) as edit):
             remedy = Remedy(label, structs.replace(edit, column=names[column]))
-    finding = structs.replace(old.finding, text=f"{second.origin.name}: {old.finding.text}", remedy=remedy)
-    new = replace(old, finding=finding, columns=tuple(names[name] for name in old.columns if name in names))
-    return offering_missing(new, new.values) if new.values else new
+    columns = tuple(names[name] for name in old.columns if name in names)
+    return replace(old, finding=structs.replace(old.finding, remedy=remedy), columns=columns)

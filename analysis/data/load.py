@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from contextlib import suppress
+from functools import partial
 from importlib import import_module
 from pathlib import PurePath
 
@@ -11,9 +12,11 @@ import pandas as pd
 from logitcheck.analysis.data import limits
 from logitcheck.analysis.data.cleaning import columns, totals
 from logitcheck.analysis.data.cleaning.cells import Interpreter
+from logitcheck.analysis.data.cleaning.levels import without_unused_levels
 from logitcheck.analysis.data.cleaning.missing import declare_missing, suspected_codes
 from logitcheck.analysis.data.dataset import Dataset, Origin
-from logitcheck.analysis.data.link import link, without_unused_levels
+from logitcheck.analysis.data.link import link
+from logitcheck.analysis.data.notices import notice
 from logitcheck.analysis.data.readers.reader import Reader
 from logitcheck.analysis.data.source import Source, open_source
 from logitcheck.analysis.errors import InputError
@@ -72,7 +75,9 @@ def load(data: Data, job: Job, source: Source | None = None) -> Dataset:
     if data.link and data.link.key:
         key, linked_key = data.link.key, data.link.linked_key or data.link.key
         first = read(source, data, job.part(0, 0.6), [key])
-        second = read(open_source(data.link.file), data.link, job.part(0.6, 0.9), [linked_key])
+        second = read(
+            open_source(data.link.file), data.link, job.part(0.6, 0.9), [linked_key], is_second=True
+        )
         dataset = link(first, second, key, linked_key)
     else:
         dataset = read(source, data, job)
@@ -80,7 +85,9 @@ def load(data: Data, job: Job, source: Source | None = None) -> Dataset:
     return declare_missing(dataset, data.missing)
 
 
-def read(source: Source, options: DataFile, job: Job, as_text: Collection[str] = ()) -> Dataset:
+def read(
+    source: Source, options: DataFile, job: Job, as_text: Collection[str] = (), is_second: bool = False
+) -> Dataset:
     """One file. The columns named in `as_text` become categories of their cells as written."""
     job.progress(0)
     reader = _reader(source, options, job.part(0, 0.6))
@@ -89,7 +96,7 @@ def read(source: Source, options: DataFile, job: Job, as_text: Collection[str] =
     if not stored or not len(rows):
         raise reader.no_rows()
     limits.check_shape(source.name, len(rows), len(stored))
-    names, renamed = columns.distinct_names([column.name for column in stored])
+    names, former_names = columns.distinct_names([column.name for column in stored])
 
     def convert(position: int) -> columns.Typed:
         name = names[position]
@@ -101,10 +108,14 @@ def read(source: Source, options: DataFile, job: Job, as_text: Collection[str] =
     total = [] if reader.typed else totals.unlabelled_total(frame)
     if total:
         frame = without_unused_levels(frame.iloc[:-1])
-    notices = [*reader.notices, *total, *renamed]
+    noticed = partial(notice, second_file=source.name if is_second else None)
+    notices = [noticed(statement) for statement in [*reader.notices, *total]]
+    if former_names:
+        repeated = dict.fromkeys(filter(None, former_names.values()))
+        notices.append(noticed(columns.renaming(former_names), [*repeated, *former_names]))
     for name, column in typed.items():
         job.check()
-        notices += [*column.notices, *suspected_codes(name, frame[name], column.codes)]
+        notices += map(noticed, [*column.notices, *suspected_codes(name, frame[name], column.codes)])
     return Dataset(
         frame,
         reader.wait_for(reader.origin),

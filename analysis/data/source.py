@@ -6,7 +6,9 @@ from functools import cached_property
 from pathlib import Path
 
 from logitcheck.analysis.data import limits
+from logitcheck.analysis.data.examples import EXAMPLES
 from logitcheck.analysis.errors import InputError
+from logitcheck.analysis.formats import listed
 
 PASTED = "Pasted cells"
 
@@ -24,9 +26,7 @@ class Source:
 def open_source(file: str) -> Source:
     """The file at a path, or the built-in example named by "example:ID"."""
     if file.startswith("example:"):
-        from logitcheck.analysis.data import examples
-
-        return examples.source(file.removeprefix("example:"))
+        return _example(file.removeprefix("example:"))
     if not file:
         raise InputError("No data file is chosen. Open a file, or paste cells from a spreadsheet.", "no_file")
     path = Path(file)
@@ -55,3 +55,9 @@ def open_source(file: str) -> Source:
 def pasted(text: str) -> Source:
     """Cells copied from a spreadsheet. The byte-order mark leaves no encoding to guess."""
     return Source(PASTED, text.encode("utf-8-sig", "replace"))
+
+
+def _example(name: str) -> Source:
+    if name not in EXAMPLES:
+        raise InputError(f"There is no example called “{name}”. Choose among {listed(EXAMPLES, joint='or')}.")
+    return Source(f"{EXAMPLES[name].name}.csv", EXAMPLES[name].as_csv())

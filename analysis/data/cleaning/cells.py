@@ -1,6 +1,7 @@
 """A column of text becomes numbers, dates or a category, judged from all of its cells."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,10 +10,15 @@ import pyarrow.compute as pc
 
 from logitcheck.analysis.data.cleaning import dates, levels, numerals
 from logitcheck.analysis.data.cleaning.numerals import flags, matches
-from logitcheck.analysis.data.dataset import Notice
-from logitcheck.analysis.data.notices import notice, offering_missing, quoted, rows_named
-from logitcheck.analysis.formats import counted, label
-from logitcheck.analysis.results import Verdict
+from logitcheck.analysis.data.notices import offering_missing
+from logitcheck.analysis.messages.message import Message, Statement
+from logitcheck.analysis.messages.reading import (
+    MARK_NAMES,
+    Cleaning,
+    ReadingRemedy,
+    quoted,
+    rows_named,
+)
 from logitcheck.analysis.study import edits
 from logitcheck.analysis.study.remedy import Remedy
 
@@ -37,7 +43,6 @@ MISSING_WORDS = (
 _USUAL_BLANKS = pa.array(["", "NA", "NaN", "nan", "NULL", "."])
 _SPREADSHEET_ERROR = r"^(#(N/A|NV|[A-ZÄÉ¡/0]+[!?])|#{3,})$"
 _FEW = 10  # distinct values; more than this are measurements rather than codes
-_MARKS = {".": "point", ",": "comma"}
 
 
 @dataclass
@@ -48,7 +53,7 @@ class Interpreter:
     rows: np.ndarray
     decimal: str = "."
     decimal_is_certain: bool = True
-    notices: list[Notice] = field(default_factory=list)
+    notices: list[Statement] = field(default_factory=list)
 
     def interpret(self, cells: pa.ChunkedArray) -> np.ndarray | pd.Categorical:
         if self.decimal_is_certain:
@@ -67,20 +72,15 @@ class Interpreter:
             if not _are_long_codes(numbers.values, texts):
                 if _is_number_column(counts[found], counts[stray]):
                     self._note_marks(numbers, texts)
-                    self._note_lost("number", texts, codes, stray, blank)
+                    self._note_lost(Cleaning.text_in_number_column, texts, codes, stray, blank)
                     return numbers.values[codes]
                 if counts[found].sum() > counts[stray].sum() or found.sum() > _FEW:
-                    self._note_mixed(texts.filter(stray).to_pylist())
+                    self._note_mixed(_chosen(texts, stray))
         days = dates.parse(texts)
         if days is None:
-            self._note(
-                "ambiguous_dates",
-                "note",
-                "holds dates that could be day/month or month/day, so they are kept as text.",
-                "To use them as dates, write them in the file as year-month-day, such as 2024-12-31.",
-            )
+            self._note(Cleaning.ambiguous_dates)
         elif counts[~np.isnat(days)].sum() > 0.8 * counts[~blank].sum():
-            self._note_lost("date", texts, codes, np.isnat(days) & ~blank, blank)
+            self._note_lost(Cleaning.text_in_date_column, texts, codes, np.isnat(days) & ~blank, blank)
             return days[codes]
         return self._category(texts, codes, keep_order=False)
 
@@ -104,70 +104,55 @@ class Interpreter:
         codes = encoded.indices.cast(pa.int32()).fill_null(len(texts) - 1).to_numpy()
         errors = matches(texts, _SPREADSHEET_ERROR)
         if errors[codes].any():
-            step = "If these cells should hold values, correct the formulas in the spreadsheet."
-            text = f"has a spreadsheet error, read as missing, in {self._cells(texts, codes, errors)}."
-            self._note("error_cells", "note", text, step)
+            self._note(Cleaning.error_cells, **self._cells(texts, codes, errors))
         return pc.if_else(errors, "", texts), codes
 
-    def _cells(self, texts: pa.Array, codes: np.ndarray, which: np.ndarray) -> str:
+    def _cells(self, texts: pa.Array, codes: np.ndarray, which: np.ndarray) -> dict[str, Any]:
+        """How many cells hold these texts, and where, as a message's gaps."""
         rows = self.rows[which[codes]]
-        values = sorted(set(texts.filter(which).to_pylist()))
-        return f"{counted(len(rows), 'cell')}: {quoted(values)} ({rows_named(rows)})"
+        return {"count": len(rows), "texts": quoted(_chosen(texts, which)), "rows": rows_named(rows)}
 
-    def _note(self, kind: str, verdict: Verdict, text: str, step: str, remedy: Remedy | None = None) -> None:
-        self.notices.append(notice(kind, verdict, f"“{self.name}” {text}", step, self.name, remedy=remedy))
-
-    def _offer_missing(self, values: list[str]) -> None:
-        self.notices[-1] = offering_missing(self.notices[-1], sorted(set(values)))
+    def _note(self, message: Message, remedy: Remedy | None = None, **values: Any) -> None:
+        self.notices.append(message(remedy, column=self.name, **values))
 
     def _note_lost(
-        self, noun: str, texts: pa.Array, codes: np.ndarray, stray: np.ndarray, blank: np.ndarray
+        self, message: Message, texts: pa.Array, codes: np.ndarray, stray: np.ndarray, blank: np.ndarray
     ) -> None:
         # A dash may stand for zero, so the less usual ways to say "missing" are worth a word.
         unusual = blank & ~flags(pc.is_in(texts, _USUAL_BLANKS))
         if unusual.any():
-            text = f"is read as missing in {self._cells(texts, codes, unusual)}."
-            self._note("missing_markers", "note", text, "If these stand for a value, type it in the file.")
+            self._note(Cleaning.missing_markers, **self._cells(texts, codes, unusual))
         if stray.any():
-            self._note(
-                f"text_in_{noun}_column",
-                "concern",
-                f"holds {noun}s, but has other text, read as missing, in {self._cells(texts, codes, stray)}.",
-                f"Replace the text with {noun}s in the file, or confirm that these values are missing.",
-            )
-            self._offer_missing(texts.filter(stray).to_pylist())
+            remedy = offering_missing(self.name, _chosen(texts, stray))
+            self._note(message, remedy, **self._cells(texts, codes, stray))
 
     def _note_mixed(self, words: list[str]) -> None:
-        self._note(
-            "numbers_and_text",
-            "note",
-            f"mixes numbers with text such as {quoted(sorted(words)[:3])}, so it is read as a category.",
-            "To use it as a number, treat the text as missing or replace it in the file.",
-        )
-        self._offer_missing(words)
+        self._note(Cleaning.numbers_and_text, offering_missing(self.name, words), texts=quoted(words[:3]))
 
     def _note_marks(self, numbers: numerals.Numerals, texts: pa.Array) -> None:
-        def example(which: np.ndarray) -> str:
+        def example(which: np.ndarray) -> dict[str, Any]:
             first = int(which.argmax())
-            return f"“{texts[first].as_py()}” is read as {label(numbers.values[first])}"
+            return {"text": texts[first].as_py(), "number": numbers.values[first]}
 
         other = numerals.OTHER_MARK[self.decimal]
+        other_name = MARK_NAMES[other]
         doubtful = numbers.guessed & (flags(pc.match_substring(texts, other)) | (not self.decimal_is_certain))
         if doubtful.any():
-            self._note(
-                "ambiguous_number",
-                "note" if self.decimal_is_certain else "concern",
-                f"has numbers whose mark could set off decimals or thousands. {example(doubtful)}.",
-                f"If that is wrong, set the decimal mark to a {_MARKS[other]}.",
-                Remedy(f"Use a decimal {_MARKS[other]}", edits.SetOption("data.decimal", other)),
+            message = (
+                Cleaning.number_read_like_the_rest if self.decimal_is_certain else Cleaning.ambiguous_number
             )
+            words = ReadingRemedy.use_decimal_mark(mark=other_name).text()
+            remedy = Remedy(words, edits.SetOption("data.decimal", other))
+            self._note(message, remedy, other_mark=other_name, **example(doubtful))
         if numbers.foreign.any():
-            text = f"has numbers with a decimal {_MARKS[other]}, unlike the rest. {example(numbers.foreign)}."
-            self._note("mixed_decimal_marks", "note", text, "If that is wrong, correct them in the file.")
+            self._note(Cleaning.mixed_decimal_marks, other_mark=other_name, **example(numbers.foreign))
         if numbers.unit:
             signed = matches(texts, f"[{numbers.unit}]") & ~np.isnan(numbers.values)
-            text = f"is read without its {numbers.unit} sign: {example(signed)}."
-            self._note("unit_removed", "note", text, "Give the column a unit, so that the report shows it.")
+            self._note(Cleaning.unit_removed, unit=numbers.unit, **example(signed))
+
+
+def _chosen(texts: pa.Array, which: np.ndarray) -> list[str]:
+    return sorted(set(texts.filter(which).to_pylist()))
 
 
 def _is_number_column(numbers: np.ndarray, words: np.ndarray) -> bool:

@@ -1,9 +1,10 @@
 """From a column as the file stores it to one of numbers, dates or levels."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,19 +13,34 @@ import pyarrow.compute as pc
 
 from logitcheck.analysis.data.cleaning import levels
 from logitcheck.analysis.data.cleaning.cells import Interpreter
-from logitcheck.analysis.data.dataset import Notice
-from logitcheck.analysis.data.notices import notice, offering_missing, quoted, rows_named
-from logitcheck.analysis.data.readers.reader import Stored
-from logitcheck.analysis.formats import counted, label, listed
+from logitcheck.analysis.data.notices import offering_missing
+from logitcheck.analysis.formats import label
+from logitcheck.analysis.messages.message import Statement
+from logitcheck.analysis.messages.reading import (
+    Cleaning,
+    first_few,
+    quoted,
+    rows_named,
+)
 
 _MOST_UNLABELLED = 10  # with more, the labels only annotate a measurement
 _MOST_TEXT_CODES = 20  # up to this, digits stored as text were meant as codes
 
 
 @dataclass(frozen=True)
+class Stored:
+    """One column. Strings have yet to be interpreted; a dictionary array is a ready category."""
+
+    name: str
+    values: pa.Array | pa.ChunkedArray
+    label: str = ""
+    value_labels: dict[Any, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
 class Typed:
     values: np.ndarray | pd.Categorical
-    notices: list[Notice]
+    notices: list[Statement]
     codes: dict[str, float] = field(default_factory=dict)
 
 
@@ -49,25 +65,28 @@ def typed(stored: Stored, cells: Interpreter, as_text: bool, declared_type: bool
     return Typed(_finite(read, cells) if read.dtype == float else read, cells.notices)
 
 
-def distinct_names(names: Sequence[str]) -> tuple[list[str], list[Notice]]:
-    """A name of its own for every column."""
+def distinct_names(names: Sequence[str]) -> tuple[list[str], dict[str, str]]:
+    """A name of its own for every column, and what each that was renamed was called before."""
     tidy = [" ".join(name.split()) for name in levels.cleaned(pa.array(names, pa.string())).to_pylist()]
     taken, seen = set(tidy), set()
-    result, changes = [], {}
+    result, former = [], {}
     for position, name in enumerate(tidy, 1):
         new = name
         if not name or name in seen:
             new = unused_name(name or f"Column {position}", taken)
-            changes[new] = f"another “{name}” is now “{new}”" if name else f"one without is “{new}”"
+            former[new] = name
         seen.add(name)
         taken.add(new)
         result.append(new)
-    if not changes:
-        return result, []
-    text = f"Every column needs a name of its own, so {listed(changes.values())}."
-    repeated = [name for name, uses in Counter(tidy).items() if name and uses > 1]
-    step = "Check that you are using the column that you mean."
-    return result, [notice("columns_renamed", "note", text, step, *repeated, *changes)]
+    return result, former
+
+
+def renaming(former: Mapping[str, str]) -> Statement:
+    changes = [
+        Cleaning.repeated_name(old=old, new=new) if old else Cleaning.blank_name(new=new)
+        for new, old in former.items()
+    ]
+    return Cleaning.columns_renamed(changes=first_few(changes, 6))
 
 
 def unused_name(name: str, taken: set[str]) -> str:
@@ -86,10 +105,7 @@ def _as_text(values: pa.ChunkedArray) -> pa.ChunkedArray:
 def _finite(numbers: np.ndarray, cells: Interpreter) -> np.ndarray:
     """Every kind of NaN, such as the one R uses for NA, becomes the ordinary one."""
     if len(rows := cells.rows[np.isinf(numbers)]):
-        found = counted(len(rows), "infinite value")
-        text = f"“{cells.name}” has {found}, read as missing ({rows_named(rows)})."
-        step = "Infinity often comes from dividing by zero. Check how the column was worked out."
-        cells.notices.append(notice("not_finite", "concern", text, step, cells.name))
+        cells.notices.append(Cleaning.not_finite(column=cells.name, count=len(rows), rows=rows_named(rows)))
     return np.where(np.isfinite(numbers), numbers, np.nan)
 
 
@@ -105,11 +121,9 @@ def _labelled(stored: Stored, numbers: np.ndarray, cells: Interpreter) -> Typed:
         category = pd.Categorical.from_codes(positions, pd.Index(names, dtype=str))
         return Typed(category, cells.notices, dict(zip(names, codes.tolist(), strict=True)))
     meanings = quoted(f"{label(code)} = {stored.value_labels[code]}" for code in codes[has_label])
-    text = f"“{cells.name}” is used as a number, including the values that have a label: {meanings}."
-    step = "If they stand for a missing answer, treat them as missing."
-    plain = notice("labelled_numbers", "note", text, step, cells.name)
+    remedy = offering_missing(cells.name, [label(code) for code in codes[has_label]])
     return Typed(
-        numbers, [*cells.notices, offering_missing(plain, [label(code) for code in codes[has_label]])]
+        numbers, [*cells.notices, Cleaning.labelled_numbers(remedy, column=cells.name, codes=meanings)]
     )
 
 

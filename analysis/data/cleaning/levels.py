@@ -10,9 +10,13 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from logitcheck.analysis.data.dataset import Notice
-from logitcheck.analysis.data.notices import notice, quoted
-from logitcheck.analysis.formats import listed
+from logitcheck.analysis.messages.message import Statement
+from logitcheck.analysis.messages.reading import (
+    Cleaning,
+    ReadingRemedy,
+    first_few,
+    quoted,
+)
 from logitcheck.analysis.study import edits
 from logitcheck.analysis.study.remedy import Remedy
 
@@ -49,7 +53,7 @@ def category(texts: pa.Array, codes: np.ndarray, keep_order: bool = False) -> pd
     return pd.Categorical.from_codes(positions[codes], pd.Index(levels.to_pandas(), dtype=str))
 
 
-def merged(name: str, texts: pa.Array, counts: np.ndarray) -> tuple[pa.Array, list[Notice]]:
+def merged(name: str, texts: pa.Array, counts: np.ndarray) -> tuple[pa.Array, list[Statement]]:
     """Each text replaced by the commonest spelling of its label."""
     if len(texts) > _MOST_LABELS:
         return texts, []
@@ -64,21 +68,26 @@ def merged(name: str, texts: pa.Array, counts: np.ndarray) -> tuple[pa.Array, li
     chosen = {spelling: group[0] for group in groups for spelling in group[1:]}
     notices = _similar(name, [text for text in commonest_first if text not in chosen])
     if groups:
-        merges = listed((f"{quoted(group[1:], 3)} as {quoted(group[:1])}" for group in groups), 4)
-        text = f"In “{name}”, labels that differ only in capitals or spaces were merged: {merges}."
-        step = "If they mean different things, give them different names in the file."
-        notices.append(notice("labels_merged", "note", text, step, name))
+        merges = [Cleaning.merge(spellings=quoted(group[1:], 3), label=quoted(group[:1])) for group in groups]
+        notices.append(Cleaning.labels_merged(column=name, merges=first_few(merges, 4)))
     return pa.array([chosen.get(text, text) for text in spellings], pa.string()), notices
 
 
-def _similar(name: str, labels: Sequence[str]) -> list[Notice]:
+def without_unused_levels(frame: pd.DataFrame) -> pd.DataFrame:
+    frame = frame.copy(deep=False)
+    for name in frame.select_dtypes("category"):
+        frame[name] = frame[name].cat.remove_unused_categories()
+    return frame
+
+
+def _similar(name: str, labels: Sequence[str]) -> list[Statement]:
     """Labels that are probably one, but which only the user can merge."""
     groups = _alike(labels, lambda text: text.rstrip(".,;!").replace(" ", "") or text)
     if not groups:
         return []
-    text = f"“{name}” has labels that look alike but count as different levels: {quoted(groups[0])}."
-    remedy = Remedy("Merge them", edits.MergeLevels(name, {group[0]: tuple(group) for group in groups}))
-    return [notice("similar_labels", "note", text, "Merge them if they mean the same.", name, remedy=remedy)]
+    edit = edits.MergeLevels(name, {group[0]: tuple(group) for group in groups})
+    remedy = Remedy(ReadingRemedy.merge_labels().text(), edit)
+    return [Cleaning.similar_labels(remedy, column=name, labels=quoted(groups[0]))]
 
 
 def _alike(texts: Iterable[str], key: Callable[[str], str]) -> list[list[str]]:

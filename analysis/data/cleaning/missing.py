@@ -9,18 +9,23 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from msgspec import structs
 
 from logitcheck.analysis.data.cleaning import dates, numerals
 from logitcheck.analysis.data.cleaning.cells import MISSING_WORDS
 from logitcheck.analysis.data.cleaning.levels import folded
 from logitcheck.analysis.data.dataset import Dataset, Notice, type_of
-from logitcheck.analysis.data.notices import notice, offering_missing, quoted
-from logitcheck.analysis.formats import counted, label
-from logitcheck.analysis.results import Verdict
+from logitcheck.analysis.data.notices import notice, offering_missing
+from logitcheck.analysis.formats import label
+from logitcheck.analysis.messages.message import Statement
+from logitcheck.analysis.messages.reading import (
+    Cleaning,
+    quoted,
+)
 from logitcheck.analysis.study.choices import Label
 
 _CODE = re.compile(r"-?(9+[6-9]|9|88+|77+|99+\.9+)|-[1-8]")
-_SUSPECTED = "suspected_missing_code"
+_SUSPECTED = Cleaning.suspected_number.kind
 _WITHIN_RANGE = (999, 9999, 99999, -999, -9999)
 
 
@@ -33,7 +38,7 @@ def declare_missing(dataset: Dataset, missing: Mapping[str, Sequence[Label]]) ->
             continue
         linked = dataset.linked if dataset.linked and name in dataset.linked.columns else None
         decimal = (linked or dataset).origin.reading.decimal or "."
-        hit = _holds(column, declared, codes.get(name, {}), decimal)
+        hit = _holds(column, declared, codes.get(name, {}))
         notices = [kept for old in notices if (kept := _unanswered(old, name, declared, codes.get(name, {})))]
         if not hit.any():
             continue
@@ -43,15 +48,14 @@ def declare_missing(dataset: Dataset, missing: Mapping[str, Sequence[Label]]) ->
         else:
             codes.pop(name, None)
         notices = [old for old in notices if (old.finding.kind, old.columns) != (_SUSPECTED, (name,))]
-        notices.append(_declared(name, map(label, declared), hit.sum(), "The study"))
-        for new in suspected_codes(name, frame[name], codes.get(name, {})):
-            notices.append(offering_missing(new, new.values, declared))
+        applied = Cleaning.missing_by_study(column=name, codes=quoted(map(label, declared)), count=hit.sum())
+        notices += map(notice, [applied, *suspected_codes(name, frame[name], codes.get(name, {}))])
     return replace(dataset, frame=frame, codes=codes, notices=tuple(notices))
 
 
 def without_declared(
     name: str, values: pa.Array, ranges: Sequence[tuple[Any, Any]], value_labels: Mapping[Any, str]
-) -> tuple[pa.Array, list[Notice]]:
+) -> tuple[pa.Array, list[Statement]]:
     """A stored column without the ranges of codes that its own file declares missing."""
     if not ranges:
         return values, []
@@ -61,15 +65,11 @@ def without_declared(
     meanings = [
         f"{label(code)} = {value_labels[code]}" if code in value_labels else label(code) for code in found
     ]
-    return pc.if_else(hit, None, values), [_declared(name, meanings, hit.sum(), "The file")] if found else []
+    applied = Cleaning.missing_by_file(column=name, codes=quoted(meanings), count=hit.sum())
+    return pc.if_else(hit, None, values), [applied] if found else []
 
 
-def _declared(name: str, codes: Iterable[str], rows: int, whose: str) -> Notice:
-    text = f"{whose} declares {quoted(codes)} missing in “{name}”, which applies to {counted(rows, 'row')}."
-    return notice("declared_missing", "note", text, "Check that these codes all mean a missing value.", name)
-
-
-def suspected_codes(name: str, column: pd.Series, codes: Mapping[str, float]) -> list[Notice]:
+def suspected_codes(name: str, column: pd.Series, codes: Mapping[str, float]) -> list[Statement]:
     """They are only pointed out, since 99 may be somebody's age."""
     if type_of(column) == "date":
         return []
@@ -86,13 +86,13 @@ def suspected_codes(name: str, column: pd.Series, codes: Mapping[str, float]) ->
         count = column.isin(values).sum() if values else 0
     if not values:
         return []
-    text = (
-        f"“{name}” holds {quoted(values)} in {counted(count, 'row')}. That often stands for a missing value, "
-        f"but here it counts as {'a real number' if type_of(column) == 'number' else 'a level'}."
-    )
-    step = "If it means that the value is unknown, treat it as missing."
-    verdict: Verdict = "concern" if type_of(column) == "number" and max(map(abs, suspects)) > 8 else "note"
-    return [offering_missing(notice(_SUSPECTED, verdict, text, step, name), values)]
+    if type_of(column) != "number":
+        message = Cleaning.suspected_level
+    elif max(map(abs, suspects)) > 8:
+        message = Cleaning.suspected_number
+    else:  # −1 to −8 are as often real
+        message = Cleaning.suspected_small_number
+    return [message(offering_missing(name, values), column=name, codes=quoted(values), count=count)]
 
 
 def _outlying_codes(numbers: np.ndarray) -> list[float]:
@@ -131,9 +131,7 @@ def _numbers(texts: Sequence[str], decimal: str) -> np.ndarray:
     return numerals.parse(pa.array(texts, pa.string()), decimal).values
 
 
-def _holds(
-    column: pd.Series, declared: Sequence[Label], codes: Mapping[str, float], decimal: str
-) -> pd.Series:
+def _holds(column: pd.Series, declared: Sequence[Label], codes: Mapping[str, float]) -> pd.Series:
     texts = [label(code).strip() for code in declared]
     if type_of(column) == "date":
         days = dates.parse(pa.array(texts))
@@ -173,8 +171,12 @@ def _without(column: pd.Series, hit: pd.Series, codes: Mapping[str, float], deci
 def _unanswered(
     old: Notice, name: str, declared: Sequence[Label], codes: Mapping[str, float]
 ) -> Notice | None:
+    """The notice, offering only the codes that are not yet declared, or None if all are."""
     if not old.values or old.columns != (name,):
         return old
     answered = _among(old.values, declared, codes)
     left = [value for value in old.values if value not in answered]
-    return offering_missing(old, left, declared) if left else None
+    if not left:
+        return None
+    finding = structs.replace(old.finding, remedy=offering_missing(name, left))
+    return replace(old, finding=finding, values=tuple(left))

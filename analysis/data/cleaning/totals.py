@@ -10,8 +10,12 @@ import pyarrow.compute as pc
 
 from logitcheck.analysis.data.cleaning.cells import MISSING_WORDS
 from logitcheck.analysis.data.cleaning.numerals import flags, looks_numeric, matches, parse
-from logitcheck.analysis.data.dataset import Notice
-from logitcheck.analysis.data.notices import notice, quoted, rows_named
+from logitcheck.analysis.messages.message import Statement
+from logitcheck.analysis.messages.reading import (
+    Cleaning,
+    quoted,
+    rows_named,
+)
 
 _TOTAL = (
     "(grand |sub-? ?)?total[se]?|totaal|totalt|sum|summe|suma|somme|gesamt|razem"
@@ -28,7 +32,7 @@ _LABEL_COLUMNS = 3
 _LONGEST_GROUP = 20_000
 
 
-def summary_rows(columns: Sequence[pa.ChunkedArray], rows: np.ndarray) -> tuple[list[int], list[Notice]]:
+def summary_rows(columns: Sequence[pa.ChunkedArray], rows: np.ndarray) -> tuple[list[int], list[Statement]]:
     """The positions of labelled totals, and of the notes at the foot."""
     totals: dict[int, str] = {}
     notes: list[int] = []
@@ -49,16 +53,14 @@ def summary_rows(columns: Sequence[pa.ChunkedArray], rows: np.ndarray) -> tuple[
     totals |= _subtotals(columns, [*totals, *notes])
     notices = []
     if totals:
-        notices.append(
-            _total_notice(rows[sorted(totals)], f"labelled {quoted(sorted(set(totals.values())))}")
-        )
+        labels = quoted(sorted(set(totals.values())))
+        notices.append(Cleaning.labelled_totals(rows=rows_named(rows[sorted(totals)]), labels=labels))
     if notes:
-        text = f"Text below the table is left out ({rows_named(rows[notes[::-1]])})."
-        notices.append(notice("notes_below", "note", text, "Check that no data are among it."))
+        notices.append(Cleaning.notes_below(rows=rows_named(rows[notes[::-1]])))
     return [*totals, *notes], notices
 
 
-def fresh_starts(columns: Sequence[pa.ChunkedArray], rows: np.ndarray) -> list[Notice]:
+def fresh_starts(columns: Sequence[pa.ChunkedArray], rows: np.ndarray) -> list[Statement]:
     """Words where numbers belong, after an empty row, begin a second table or only a new part of this one."""
     starts = []
     for position in np.flatnonzero(np.diff(rows) > 1)[-_MOST_FOOT_ROWS:]:
@@ -71,25 +73,15 @@ def fresh_starts(columns: Sequence[pa.ChunkedArray], rows: np.ndarray) -> list[N
         ]
         if words or (below_numbers and len(pairs) > 2 and sum(bool(below) for _, below in pairs) == 1):
             starts.append(rows[position + 1])
-    if not starts:
-        return []
-    text = (
-        f"A heading or another table seems to begin at {rows_named(starts)}. It is read as more rows of data."
-    )
-    return [notice("second_table", "concern", text, "Delete from the file any rows that are not data.")]
+    return [Cleaning.second_table(rows=rows_named(starts))] if starts else []
 
 
-def unlabelled_total(frame: pd.DataFrame) -> list[Notice]:
+def unlabelled_total(frame: pd.DataFrame) -> list[Statement]:
     """A notice if the last row is the sum of the others in two columns, or in one and otherwise empty."""
     sums = sum(_adds_up(column.to_numpy(), 4) for _, column in frame.items() if column.dtype == float)
     if sums >= 2 or (sums == 1 and frame.iloc[-1].count() == 1):
-        return [_total_notice(frame.index[-1:].to_numpy(), "the sum of the rows above")]
+        return [Cleaning.unlabelled_total(rows=rows_named(frame.index[-1:]))]
     return []
-
-
-def _total_notice(rows: np.ndarray, reason: str) -> Notice:
-    text = f"Totals are left out of the data: {rows_named(rows)}, {reason}."
-    return notice("total_row", "note", text, "Check that no subject's data are among them.")
 
 
 def _is_note(cells: list[str], width: int, apart: bool) -> bool:

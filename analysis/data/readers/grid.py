@@ -11,10 +11,15 @@ import pyarrow.compute as pc
 
 from logitcheck.analysis.data import limits
 from logitcheck.analysis.data.cleaning import totals
+from logitcheck.analysis.data.cleaning.columns import Stored
 from logitcheck.analysis.data.cleaning.numerals import flags, proposed_decimal
-from logitcheck.analysis.data.notices import notice, rows_named
 from logitcheck.analysis.data.readers.header import HEAD_ROWS, Head
-from logitcheck.analysis.data.readers.reader import Reader, Stored
+from logitcheck.analysis.data.readers.reader import Reader
+from logitcheck.analysis.messages.reading import (
+    Reading,
+    ReadingRemedy,
+    rows_named,
+)
 from logitcheck.analysis.study import edits
 from logitcheck.analysis.study.remedy import Remedy
 
@@ -90,9 +95,7 @@ class GridReader(Reader):
         grid = Grid(trimmed, grid.rows, grid.lengths)
         grid = grid.without(grid.find([]))
         if header_row and len(again := grid.find(self.head.rows[header_row - 1])):
-            text = f"The column names come again in {rows_named(grid.rows[again])}, which are left out."
-            step = "Check that the rows below them belong to the same table."
-            self.notices.append(notice("repeated_header", "note", text, step))
+            self.notices.append(Reading.repeated_header(rows=rows_named(grid.rows[again])))
             grid = grid.without(again)
         summaries, notices = totals.summary_rows(grid.columns, grid.rows)
         self.notices += notices
@@ -126,22 +129,12 @@ class GridReader(Reader):
     def _note_top(self, header_row: int, units: list[int]) -> None:
         if not header_row:
             first = next(position for position, row in enumerate(self.head.rows, 1) if any(row))
-            self.notices.append(
-                notice(
-                    "no_header",
-                    "concern",
-                    "No row looks like column names, so every row is read as data.",
-                    "Choose the header row, or add a row of names to the file.",
-                    remedy=Remedy(f"Use row {first} as the names", edits.SetOption("data.header_row", first)),
-                )
-            )
+            words = ReadingRemedy.use_row_as_names(row=first).text()
+            self.notices.append(Reading.no_header(Remedy(words, edits.SetOption("data.header_row", first))))
         elif any(map(any, self.head.rows[: header_row - 1])):
-            text = f"The column names are taken from row {header_row}. The rows above it are left out."
-            self.notices.append(notice("rows_above_header", "note", text, "Check that they hold no data."))
+            self.notices.append(Reading.rows_above_header(row=header_row))
         if units:
-            where = rows_named([position + 1 for position in units])
-            text = f"Units or descriptions below the column names are left out ({where})."
-            self.notices.append(notice("units_row", "note", text, "Check that no data are among them."))
+            self.notices.append(Reading.units_row(rows=rows_named(position + 1 for position in units)))
 
 
 def is_filled(cells: pa.ChunkedArray) -> np.ndarray:

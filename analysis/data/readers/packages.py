@@ -10,8 +10,9 @@ import pyreadstat
 
 from logitcheck.analysis.data import limits
 from logitcheck.analysis.data.cleaning import dates
+from logitcheck.analysis.data.cleaning.columns import Stored
 from logitcheck.analysis.data.cleaning.missing import without_declared
-from logitcheck.analysis.data.readers.reader import Reader, Stored
+from logitcheck.analysis.data.readers.reader import Reader
 from logitcheck.analysis.data.readers.spss_labels import check_labels
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.job import Job

@@ -8,8 +8,8 @@ from pyarrow import types
 
 from logitcheck.analysis.data import limits
 from logitcheck.analysis.data.cleaning import dates
-from logitcheck.analysis.data.notices import unusable_columns
-from logitcheck.analysis.data.readers.reader import Reader, Stored
+from logitcheck.analysis.data.cleaning.columns import Stored
+from logitcheck.analysis.data.readers.reader import Reader
 
 _PER_SECOND = {"s": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}
 
@@ -26,10 +26,9 @@ class ParquetReader(Reader):
             found = [
                 pair for pair in zip(table.column_names, plain, strict=True) if pair[0] != "__index_level_0__"
             ]
-        self.notices += unusable_columns([name for name, values in found if values is None])
-        return [Stored(name, values) for name, values in found if values is not None], 1 + np.arange(
-            len(table)
-        )
+        self.note_unusable([name for name, values in found if values is None])
+        columns = [Stored(name, values) for name, values in found if values is not None]
+        return columns, 1 + np.arange(len(table))
 
 
 def _plain(values: pa.ChunkedArray) -> pa.Array | pa.ChunkedArray | None:

@@ -16,11 +16,14 @@ from rdata.parser import CharFlags, RObject, RObjectType, parse_data
 
 from logitcheck.analysis.data import limits
 from logitcheck.analysis.data.cleaning import dates
+from logitcheck.analysis.data.cleaning.columns import Stored
 from logitcheck.analysis.data.cleaning.missing import without_declared
-from logitcheck.analysis.data.notices import unusable_columns
-from logitcheck.analysis.data.readers.reader import Reader, Stored
+from logitcheck.analysis.data.readers.reader import Reader
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.formats import label
+from logitcheck.analysis.messages.reading import (
+    Reading,
+)
 
 _PACKINGS: dict[bytes, Any] = {b"\x1f\x8b": gzip, b"BZ": bz2, b"\xfd7": lzma}
 _MARKED_ENCODINGS = {CharFlags.UTF8: "utf-8", CharFlags.LATIN1: "cp1252"}
@@ -47,7 +50,10 @@ class RReader(Reader):
                         "unreadable_r_object",
                     )
                 self.tables = tuple(frames)
-                self.frame = frames[self.choose_table("data frame", lambda name: _cells(frames[name]))]
+                chosen = self.choose_table(
+                    "data frame", Reading.other_data_frames, lambda name: _cells(frames[name])
+                )
+                self.frame = frames[chosen]
 
     def read(self) -> tuple[list[Stored], np.ndarray]:
         with self.parsing("an R file"):
@@ -61,7 +67,7 @@ class RReader(Reader):
                     columns.append(column)
                 else:
                     unusable.append(name)
-        self.notices += unusable_columns(unusable)
+        self.note_unusable(unusable)
         return columns, 1 + np.arange(rows)
 
     def damaged(self, what: str) -> InputError:

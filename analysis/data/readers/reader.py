@@ -2,34 +2,27 @@
 
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, wait
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
-import pyarrow as pa
 from msgspec import structs
 
-from logitcheck.analysis.data.dataset import Notice, Origin
-from logitcheck.analysis.data.notices import notice, quoted
+from logitcheck.analysis.data.cleaning.columns import Stored
+from logitcheck.analysis.data.dataset import Origin
 from logitcheck.analysis.data.source import Source
 from logitcheck.analysis.errors import InputError, suggestion
 from logitcheck.analysis.job import Cancelled, Job
+from logitcheck.analysis.messages.message import Message, Statement
+from logitcheck.analysis.messages.reading import (
+    Reading,
+    quoted,
+)
 from logitcheck.analysis.study.choices import DataFile
 
 Result = TypeVar("Result")
-
-
-@dataclass(frozen=True)
-class Stored:
-    """One column. Strings have yet to be interpreted; a dictionary array is a ready category."""
-
-    name: str
-    values: pa.Array | pa.ChunkedArray
-    label: str = ""
-    value_labels: dict[Any, str] = field(default_factory=dict)
 
 
 class Reader(ABC):
@@ -42,7 +35,7 @@ class Reader(ABC):
         self.source, self.given, self.job = source, options, job
         self.options = DataFile(file=options.file)
         self.tables: tuple[str, ...] = ()
-        self.notices: list[Notice] = []
+        self.notices: list[Statement] = []
 
     def propose(self) -> None:  # noqa: B027 (some formats have no options)
         """Settle the format's options, keeping those that were given."""
@@ -57,17 +50,14 @@ class Reader(ABC):
     def settle(self, **options: object) -> None:
         self.options = structs.replace(self.options, **options)
 
-    def choose_table(self, noun: str, size: Callable[[str], int]) -> str:
+    def choose_table(self, noun: str, other_tables: Message, size: Callable[[str], int]) -> str:
         """The table asked for, or else the first that is not dwarfed by another, as notes and keys are."""
         name = self.given.table
         if name is None:
             sizes = {table: size(table) for table in self.tables}
             name = next(table for table in sizes if 2 * sizes[table] >= max(sizes.values()))
             if others := [table for table in sizes if sizes[table] and table != name]:
-                text = f"The {noun} “{name}” was read. {self.source.name} also holds {quoted(others)}."
-                self.notices.append(
-                    notice("other_tables", "note", text, f"Check that it is the right {noun}.")
-                )
+                self.notices.append(other_tables(table=name, file=self.source.name, others=quoted(others)))
         elif name not in self.tables:
             raise InputError(
                 f"{self.source.name} has no {noun} called “{name}”.{suggestion(name, self.tables)} "
@@ -76,6 +66,10 @@ class Reader(ABC):
             )
         self.settle(table=name)
         return name
+
+    def note_unusable(self, names: Sequence[str]) -> None:
+        if names:
+            self.notices.append(Reading.unusable_columns(names=quoted(names)))
 
     def wait_for(self, call: Callable[[], Result]) -> Result:
         """The result of a library call that cannot be interrupted. Cancel abandons it to its own thread."""
@@ -87,6 +81,7 @@ class Reader(ABC):
             except BaseException as error:
                 future.set_exception(error)
 
+        # An executor's threads are waited for at exit, so an abandoned call would keep the program open.
         threading.Thread(target=work, daemon=True).start()
         while not wait([future], timeout=0.05).done:
             self.job.check()
@@ -118,8 +113,12 @@ class Reader(ABC):
         )
 
     def no_rows(self) -> InputError:
-        where = f"“{self.options.table}” in " if self.options.table else ""
-        advice = "Choose another table or file" if len(self.tables) > 1 else "Choose another file"
+        name, table = self.source.name, self.options.table
+        fault = f"“{table}” in {name} has no rows of data." if table else f"{name} has no rows of data."
         if self.given.header_row:
-            advice = "Choose an earlier header row"
-        return InputError(f"{where}{self.source.name} has no rows of data. {advice}.", "no_rows")
+            advice = "Choose an earlier header row."
+        elif len(self.tables) > 1:
+            advice = "Choose another table or file."
+        else:
+            advice = "Choose another file."
+        return InputError(f"{fault} {advice}", "no_rows")

@@ -12,11 +12,14 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from logitcheck.analysis.data import limits
-from logitcheck.analysis.data.notices import notice, rows_named
 from logitcheck.analysis.data.readers.dialect import proposed_delimiter, proposed_encoding
 from logitcheck.analysis.data.readers.grid import Grid, GridReader, is_filled
 from logitcheck.analysis.data.source import PASTED
 from logitcheck.analysis.errors import InputError
+from logitcheck.analysis.messages.reading import (
+    Reading,
+    rows_named,
+)
 
 _NOT_A_TABLE = re.compile(
     rb'\s*(<(!doctype|\?xml|html|table|meta|head)|%PDF|\{\\rtf|\{\s*"|\[\s*\{)', re.IGNORECASE
@@ -69,14 +72,7 @@ class TextReader(GridReader):
             limits.check_shape(self.source.name, lines - start, 1)
         grid = self._regular_body(start, lines) or super().body(start)
         if self._joined:
-            self.notices.append(
-                notice(
-                    "rows_joined",
-                    "concern",
-                    f"Quotation marks join several lines into one ({rows_named(sorted(self._joined))}).",
-                    "If they are separate rows, remove the quotation marks from the file.",
-                )
-            )
+            self.notices.append(Reading.rows_joined(rows=rows_named(sorted(self._joined))))
         return grid
 
     def aligned(self, names: list[str], grid: Grid) -> list[str]:
@@ -92,26 +88,13 @@ class TextReader(GridReader):
                     "put it in quotation marks in the file.",
                     "ragged_rows",
                 )
-            self.notices.append(
-                notice(
-                    "row_names",
-                    "note" if self.utf8.startswith(b'"') else "concern",
-                    "Each row has one more value than there are names. The first is read as its label.",
-                    "Check that each name stands above the right values.",
-                )
-            )
+            is_from_r = self.utf8.startswith(b'"')  # R quotes every name
+            self.notices.append(Reading.row_names_from_r() if is_from_r else Reading.row_names())
             return ["", *names]
         named = max((position for position, name in enumerate(names, 1) if name), default=width)
         if len(short := grid.rows[grid.lengths < named]):
-            self.notices.append(
-                notice(
-                    "short_rows",
-                    "concern" if self.delimiter == " " else "note",
-                    f"There are fewer values than columns in {rows_named(short)}. "
-                    "The last columns are read as missing there.",
-                    "Check that no value was skipped, which would put the later ones in the wrong columns.",
-                )
-            )
+            message = Reading.short_rows_between_spaces if self.delimiter == " " else Reading.short_rows
+            self.notices.append(message(rows=rows_named(short)))
         return super().aligned(names, grid)
 
     def _decoded(self) -> bytes:
@@ -127,9 +110,7 @@ class TextReader(GridReader):
         except (LookupError, ValueError):
             raise self.wrong_encoding() from None
         if not (self.given.encoding or encoding.lower().startswith("utf")):
-            text = f"{self.source.name} does not say how its letters are encoded. It is read as {encoding}."
-            step = "If accents or other letters look wrong, choose another encoding."
-            self.notices.append(notice("encoding_guessed", "note", text, step))
+            self.notices.append(Reading.encoding_guessed(file=self.source.name, encoding=encoding))
         return b"".join(pieces).removeprefix(codecs.BOM_UTF8)
 
     def _split(self, lines: Iterator[str], strict: bool = False) -> Iterator[list[str]]:

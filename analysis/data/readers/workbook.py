@@ -14,6 +14,9 @@ from logitcheck.analysis.data.readers.extent import Extent, ods_extents, sheet_p
 from logitcheck.analysis.data.readers.grid import GridReader
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.formats import label
+from logitcheck.analysis.messages.reading import (
+    Reading,
+)
 
 _AMBIGUOUS = re.compile(AMBIGUOUS)
 # The stream that holds a locked xlsx, or the FilePass record at the start of an xls.
@@ -36,7 +39,9 @@ class WorkbookReader(GridReader):
             if not self.tables:
                 raise self.no_rows()
             extent = cache(self._extent)
-            name = self.choose_table("sheet", lambda name: 0 if name in hidden else extent(name).size)
+            name = self.choose_table(
+                "sheet", Reading.other_sheets, lambda name: 0 if name in hidden else extent(name).size
+            )
             extent(name).check(name, self.source.name)
             self.job.progress(0.2)
             self.sheet = self._sheet(name)

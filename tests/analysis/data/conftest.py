@@ -33,6 +33,11 @@ class Files:
     def findings(self, dataset):
         return {notice.finding.kind: notice.finding for notice in dataset.notices}
 
+    def values(self, dataset, code):
+        """Those of the one notice with this code. Texts and rows are [those shown, how many more]."""
+        [values] = [notice.finding.values for notice in dataset.notices if notice.finding.code == code]
+        return values
+
     def cells(self, column):
         return column.astype(object).where(column.notna(), None).tolist()
 

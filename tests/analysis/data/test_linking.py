@@ -31,7 +31,27 @@ def test_rows_keep_their_place_and_keys_their_zeros(files, linked):
     assert list(dataset.frame["band"].cat.categories) == ["b"]
     assert dataset.linked.matched.to_dict() == {2: True, 3: False, 4: False, 5: True}
     assert (dataset.linked.columns, dataset.linked.origin.name) == (("score", "band"), "vendor.csv")
-    assert "2 of 4 rows (50.0%)" in files.findings(dataset)["match_rate"].text
+    rate = files.values(dataset, "linking.many_unmatched")
+    assert rate == {"matched": 2, "count": 4, "share": 0.5, "key": "id", "file": "vendor.csv"}
+    assert files.values(dataset, "linking.blank_keys") == {"key": "id", "count": 1}
+
+
+@pytest.mark.parametrize(
+    ("matched", "code", "verdict"),
+    [(10, "all_matched", "note"), (9, "most_matched", "note"), (8, "many_unmatched", "concern")],
+)
+def test_a_match_rate_below_nine_in_ten_is_a_concern(linked, matched, code, verdict):
+    def table(name, rows):
+        return f"id,{name}\n" + "".join(f"P{n},{20 + n % 3}\n" for n in range(rows))
+
+    [notice] = linked(table("age", 10), table("score", matched)).notices
+    assert (notice.finding.code, notice.finding.verdict) == (f"linking.{code}", verdict)
+    assert (notice.finding.kind, notice.columns) == ("match_rate", ("score",))
+
+
+def test_keys_that_differ_only_in_their_zeros_are_pointed_out(files, linked):
+    dataset = linked(FIRST, "id,score\n007,1\n8,2\n")
+    assert files.values(dataset, "linking.keys_differ") == {"first": [["008"], 0], "second": [["8"], 0]}
 
 
 def test_keys_stored_as_numbers_match_whatever_their_zeros(files, linked):
@@ -45,7 +65,7 @@ def test_keys_stored_as_numbers_match_whatever_their_zeros(files, linked):
 
 
 @pytest.mark.parametrize(
-    ("second", "kind", "words"),
+    ("second", "kind", "named"),
     [
         ("id,score\n007,1\n008,2\n007,3\n", "duplicate_keys", "“007” (rows 2 and 4)"),
         ("id,score\nA,1\nB,2\n", "no_match", "“A”"),
@@ -54,11 +74,11 @@ def test_keys_stored_as_numbers_match_whatever_their_zeros(files, linked):
         ("Id,score\n007,1\n", "unknown_column", "vendor.csv"),
     ],
 )
-def test_refusals(linked, second, kind, words):
+def test_refusals(linked, second, kind, named):
     with pytest.raises(InputError) as caught:
         linked(FIRST, second)
     assert caught.value.kind == kind
-    assert words in str(caught.value)
+    assert named in str(caught.value)
 
 
 def test_remedies_reach_the_second_file_and_its_renamed_columns(files, linked):
@@ -67,6 +87,8 @@ def test_remedies_reach_the_second_file_and_its_renamed_columns(files, linked):
     findings = files.findings(dataset)
     assert list(dataset.frame) == ["id", "age", "age (vendor)", "pay"]
     assert findings["ambiguous_number"].remedy.edit == SetOption("data.link.decimal", ",")
+    assert findings["ambiguous_number"].values["file"] == "vendor.csv"
+    assert "vendor.csv" in findings["ambiguous_number"].text
     missing = findings["suspected_missing_code"].remedy.edit.apply(Study()).data.missing
     direct, in_steps = linked(FIRST, second, missing), declare_missing(dataset, missing)
     assert files.cells(direct.frame["age (vendor)"]) == [41, None, None, 41]

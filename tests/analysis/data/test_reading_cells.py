@@ -61,9 +61,36 @@ def test_stray_text_is_counted_and_named(files, column, stray):
     dataset = column([*AGES[:5], stray, *AGES[5:]])
     finding = files.findings(dataset)["text_in_number_column"]
     assert dataset.frame["x"].isna().sum() == 1
-    assert stray in finding.text
-    assert "row 7" in finding.text
+    assert finding.values == {"column": "x", "count": 1, "texts": [[stray], 0], "rows": [[7], 0]}
     assert not declare_missing(dataset, finding.remedy.edit.apply(Study()).data.missing).notices
+
+
+def test_a_notice_holds_no_more_of_the_cells_than_it_shows(files, column):
+    remarks = [f"remark {letter} " + "private " * 9 for letter in "abcdefghijkl"]
+    finding = files.findings(column([*AGES, *AGES, *remarks]))["text_in_number_column"]
+    shown, more = finding.values["texts"]
+    assert (shown, more) == ([remark[:40] + "…" for remark in remarks[:4]], 8)
+    assert all(text in finding.text for text in shown)
+    assert (finding.values["rows"], finding.remedy) == ([[68, 69, 70, 71], 8], None)
+
+
+@pytest.mark.parametrize(
+    ("cells", "code", "values"),
+    [
+        (["$12", "$7.5"], "unit_removed", {"unit": "$", "text": "$12", "number": 12}),
+        (["1.5", "2,5", "3.5"], "mixed_decimal_marks", {"text": "2,5", "number": 2.5}),
+        ([*AGES, "?"], "missing_markers", {"count": 1, "texts": [["?"], 0], "rows": [[35], 0]}),
+        ([*AGES, "Inf"], "not_finite", {"count": 1, "rows": [[35], 0]}),
+        (["0", "1", "2", "3+"] * 4, "numbers_and_text", {"texts": [["3+"], 0]}),
+        (["01/02/2024", "03/04/2024"], "ambiguous_dates", {}),
+        ([*["2024-02-01"] * 9, "soon"], "text_in_date_column", {"texts": [["soon"], 0]}),
+        ([*AGES, "999"], "suspected_number", {"codes": [["999"], 0], "count": 1}),
+        ([*AGES, "-1"], "suspected_small_number", {"codes": [["-1"], 0], "count": 1}),
+        (["Yes", "No", "NA"], "suspected_level", {"codes": [["NA"], 0], "count": 1}),
+    ],
+)
+def test_what_is_noticed_in_a_column(files, column, cells, code, values):
+    assert files.values(column(cells), f"cleaning.{code}").items() >= ({"column": "x"} | values).items()
 
 
 @pytest.mark.parametrize(
@@ -86,7 +113,8 @@ def test_levels_whatever_the_order_of_the_rows(column, cells, levels):
 
 def test_spellings_are_merged_and_lookalikes_offered(files, column):
     findings = files.findings(column(["Yes", "yes", "Yes", "No", "No", "No."]))
-    assert "“yes” as “Yes”" in findings["labels_merged"].text
+    [merge] = findings["labels_merged"].values["merges"]
+    assert (merge["spellings"], merge["label"]) == ([["yes"], 0], [["Yes"], 0])
     assert findings["similar_labels"].remedy.edit.apply(Study()).recoding("x").merge == {"No": ("No", "No.")}
 
 
@@ -134,7 +162,7 @@ def test_declaring_one_code_keeps_it_in_the_offer_of_the_next(files, column, cod
     finding = files.findings(dataset)["suspected_missing_code"]
     study = Study().changed({"data": {"missing": {"x": [code]}}})
     assert finding.remedy.edit.apply(study).data.missing == {"x": (code, "-99")}
-    assert "999" not in finding.text
+    assert finding.values["codes"] == [["-99"], 0]
     assert (dataset.frame["x"].isna().sum(), original.frame["x"].isna().sum()) == (1, 0)
 
 
@@ -147,5 +175,6 @@ def test_codes_become_numbers_once_their_words_are_missing(files, column):
 
 
 def test_a_missing_code_for_an_unknown_column_is_refused(column):
-    with pytest.raises(InputError, match="no column called “y”"):
+    with pytest.raises(InputError, match="“y”") as caught:
         declare_missing(column(AGES), {"y": [1]})
+    assert caught.value.kind == "unknown_column"

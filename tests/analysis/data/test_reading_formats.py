@@ -46,7 +46,9 @@ def test_the_sheet_with_the_data_is_proposed(files):
     origin = files.read(content, "a.xlsx").origin
     assert (origin.reading.table, origin.tables) == ("Data", ("Notes", "Data", "Old"))
     assert list(files.read(content, "a.xlsx", table="Notes").frame) == ["Read me"]
-    assert "Did you mean “Data”" in str(files.refusal(content, "a.xlsx", table="data"))
+    assert files.values(files.read(content, "a.xlsx"), "reading.other_sheets")["others"] == [["Notes"], 0]
+    refusal = files.refusal(content, "a.xlsx", table="data")
+    assert (refusal.kind, "“Data”?" in str(refusal)) == ("unknown_table", True)
     assert propose(Source("a.xlsx", content), DataFile(table="data")).tables == origin.tables
 
 
@@ -62,7 +64,7 @@ def test_cells_of_a_sheet(files):
     dataset = files.read(files.xlsx(edit, Data=rows), "a.xlsx", decimal=",")
     assert dataset.frame.loc[4].tolist() == ["North", pd.Timestamp(day), "TRUE", 1.234]
     assert files.cells(dataset.frame.loc[5]) == ["North", pd.Timestamp(day), "FALSE", None]
-    assert "row 5" in files.findings(dataset)["error_cells"].text
+    assert files.values(dataset, "cleaning.error_cells")["rows"] == [[5], 0]
 
 
 def test_a_locked_workbook(files):
@@ -87,7 +89,7 @@ def test_spss_labels_and_declared_codes(files):
     assert list(dataset.frame["pain"].cat.categories) == list(dataset.codes["pain"])
     assert files.cells(dataset.frame["age"]) == [40, None, 50, 60, 70, 80]
     assert dataset.labels == {"age": "Age at entry"}
-    assert "999 = Refused" in files.findings(dataset)["declared_missing"].text
+    assert files.findings(dataset)["declared_missing"].values["codes"] == [["999 = Refused"], 0]
     assert "Bad" not in declare_missing(dataset, {"pain": [5]}).codes["pain"]
 
 
@@ -123,7 +125,7 @@ def test_sas_files_that_the_library_would_misread(files):
     content = files.written("xpt", FRAME)
     assert files.refusal(content[:-30], "a.xpt").kind == "unreadable_file"
     assert files.refusal(content + content[240:], "a.xpt").kind == "several_tables"
-    assert "SAS data set" in str(files.refusal(content[80:], "a.sas7bdat"))
+    assert files.refusal(content[80:], "a.sas7bdat").kind == "unreadable_file"
 
 
 def test_r_factors_and_missing_values(files):
@@ -185,4 +187,4 @@ def test_parquet_types(files):
     pyarrow.parquet.write_table(table, stream)
     dataset = files.read(stream.getvalue(), "a.parquet")
     assert dataset.frame.loc[1].tolist() == [27.6, "TRUE", "high", "01"]
-    assert "visits" in files.findings(dataset)["unusable_columns"].text
+    assert files.values(dataset, "reading.unusable_columns") == {"names": [["visits"], 0]}

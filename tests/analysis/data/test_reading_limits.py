@@ -41,19 +41,22 @@ def test_paths_that_cannot_be_read(tmp_path, monkeypatch):
 def test_every_format_heeds_the_limits(files, monkeypatch, extension, limit):
     monkeypatch.setattr(limits, limit, 1)
     error = files.refusal(files.written(extension, FRAME), f"a.{extension}")
-    assert f"more than 1 {limit.lower()}" in str(error)
+    assert error.kind == "too_large"
+    assert f"1 {limit.lower()}" in str(error)
 
 
 @pytest.mark.parametrize("extension", ["xlsx", "ods", "rds"])
 def test_what_a_file_unpacks_to_is_bounded(files, monkeypatch, extension):
     monkeypatch.setattr(limits, "EXPANDED_BYTES", 100)
-    assert "unpacks" in str(files.refusal(files.written(extension, FRAME), f"a.{extension}"))
+    assert files.refusal(files.written(extension, FRAME), f"a.{extension}").kind == "too_large"
 
 
 def test_a_stray_cell_far_from_the_table(files):
     rows = [["a", "b"], [1, 2], [3, 4], [5, 7]]
     content = files.xlsx(lambda book: book.worksheets()[0].write("XFD1048576", "x"), Data=rows, Copy=rows)
-    assert "row 1,048,576 and column XFD" in str(files.refusal(content, "a.xlsx"))
+    refusal = files.refusal(content, "a.xlsx")
+    assert refusal.kind == "stray_cell"
+    assert all(place in str(refusal) for place in ("1,048,576", "XFD"))
     assert propose(Source("a.xlsx", content), DataFile()).tables == ("Data", "Copy")
     assert len(files.read(content, "a.xlsx", table="Copy").frame) == 3
 

@@ -129,25 +129,25 @@ def test_column_names(files, text, names):
 
 
 @pytest.mark.parametrize(
-    ("text", "kind", "words"),
+    ("text", "kind", "named"),
     [
-        ("", "no_rows", "empty"),
-        ("\n \n", "no_rows", "no rows"),
-        (HEADER, "no_rows", "no rows"),
+        ("", "no_rows", "data.csv"),
+        ("\n \n", "no_rows", "data.csv"),
+        (HEADER, "no_rows", "data.csv"),
         (HEADER + TOP + "No,40,22,5,North\n" + BOTTOM, "ragged_rows", "row 14"),
         (HEADER + TOP + 'No,40,22,"North\n' + BOTTOM, "open_quote", "row 14"),
-        ("<html><table></table></html>", "unknown_format", "CSV"),
+        ("<html><table></table></html>", "unknown_format", "data.csv"),
     ],
 )
-def test_refusals(files, text, kind, words):
+def test_refusals(files, text, kind, named):
     error = files.refusal(text)
     assert error.kind == kind
-    assert words in str(error)
+    assert named in str(error)
 
 
 def test_a_second_table_is_pointed_out(files):
     dataset = files.read(TIDY + "\ngroup,n,mean,site\nA,2,3.5,North\n")
-    assert "row 27" in files.findings(dataset)["second_table"].text
+    assert files.values(dataset, "cleaning.second_table") == {"rows": [[27], 0]}
 
 
 def test_an_accent_far_into_the_file(files):
@@ -156,8 +156,9 @@ def test_an_accent_far_into_the_file(files):
 
 
 def test_ditto_marks_and_short_rows_are_pointed_out(files):
-    assert "row 26" in files.findings(files.read(TIDY + 'No,1,2,"\nNo,3,4,"\n'))["rows_joined"].text
-    assert "row 26" in files.findings(files.read(TIDY + "No,40,22\n"))["short_rows"].text
+    ditto, short = files.read(TIDY + 'No,1,2,"\nNo,3,4,"\n'), files.read(TIDY + "No,40,22\n")
+    assert files.values(ditto, "reading.rows_joined") == {"rows": [[26], 0]}
+    assert files.values(short, "reading.short_rows") == {"rows": [[26], 0]}
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
