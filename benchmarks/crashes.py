@@ -22,6 +22,7 @@ from PySide6.QtWidgets import QApplication
 from logitcheck.analysis.data.examples import EXAMPLES
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.saving.project_file import read_project
+from logitcheck.analysis.study import edits
 from logitcheck.gui.shell.window import Window
 from logitcheck.gui.workers.pool import Worker
 
@@ -41,7 +42,7 @@ def victim(project: Path, during: str, seed: int) -> None:
     window = Window()
     window.projects.open(project)
     settle(window)
-    window.document.change({"seed": seed, "splits": {"repeats": 100_000}})
+    window.document.change(edits.SetOption("seed", seed), edits.SetOption("splits.repeats", 100_000))
     wait(lambda: window.projects.recovery.up_to_date)
     worker, begin = (
         (window.projects.worker, window.projects.save)

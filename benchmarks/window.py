@@ -20,6 +20,7 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QTableView
 
+from logitcheck.analysis.study import edits
 from logitcheck.gui.shell import app
 from logitcheck.gui.workers.libraries import preload
 from logitcheck.gui.workers.pool import Worker, pool
@@ -27,7 +28,7 @@ from logitcheck.gui.workers.pool import Worker, pool
 if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
-MODEL = {"outcome": "y", "predictors": [f"x{index}" for index in range(10)]}
+MODEL = edits.AssignRole("outcome", "y"), edits.AddPredictors(tuple(f"x{index}" for index in range(10)))
 LAUNCH = """
 import os
 from logitcheck.gui.shell import app
@@ -126,9 +127,9 @@ class Bench:
         window, runner, path = self.window, self.window.runner, self.data(1000)
         self.time("Import the libraries", lambda: pool().start(preload))
         self.watch(lambda: window.document.open(path))
-        self.watch(lambda: window.document.change({"model": MODEL}))
+        self.watch(lambda: window.document.change(*MODEL))
         self.time("Run to all standard results, 1,000 × 10", runner.start, lambda: runner.current, "< 1 s, ")
-        window.document.change({"goodness_of_fit": {"groups": 8}})
+        window.document.change(edits.SetOption("goodness_of_fit.groups", 8))
         self.time("Run again with one section’s option changed", runner.start, lambda: runner.current)
         self.export(choosing=2)
         self.time("Export the PDF, after 2 s in the file dialog", bool, within="< 3 s, ")
@@ -136,7 +137,8 @@ class Bench:
         if sys.platform == "linux":
             used = []
             for run in range(50):
-                window.document.change({"columns": {"x0": {"per": run + 2}}})  # so that nothing is reused
+                # So that nothing is reused.
+                window.document.change(edits.SetOption("columns.x0.per", run + 2))
                 self.watch(runner.start)
                 used.append(resident_megabytes())
             report(
@@ -157,14 +159,14 @@ class Bench:
         self.time("Sort the preview", lambda: preview.sort(0, False))
         self.time("Show the variables", lambda: window.steps.go("Variables"))
         self.cancel("a load", lambda: document.open(path), document.loading, 0.05)
-        self.time("Choose the outcome and 10 predictors", lambda: document.change({"model": MODEL}))
-        document.change({"splits": {"repeats": 20}, "bootstrap": {"repeats": 20}})
+        self.time("Choose the outcome and 10 predictors", lambda: document.change(*MODEL))
+        document.change(edits.SetOption("splits.repeats", 20), edits.SetOption("bootstrap.repeats", 20))
         self.time("Run with 20 splits and 20 draws", runner.start)
         self.time("Export its PDF", self.export)
         self.cancel("an export", self.export, window.exporter.worker, 0.5)
         self.time("Save the project", lambda: projects.save_to(project))
         self.time("Open the project", lambda: projects.open(project))
-        document.change({"splits": {"repeats": 100_000}})
+        document.change(edits.SetOption("splits.repeats", 100_000))
         for after in (0.3, 2, 6):
             self.cancel("a run", runner.start, runner.worker, after)
 

@@ -18,6 +18,7 @@ from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication, QListWidget, QWidget
 
 from logitcheck.analysis.data.examples import EXAMPLES
+from logitcheck.analysis.study import edits
 from logitcheck.gui.shell import app
 from logitcheck.gui.shell.window import Window
 from logitcheck.gui.widgets import theme
@@ -54,7 +55,7 @@ def tour(window: Window) -> Iterator[tuple[str, QWidget]]:
         contents.setCurrentRow(index)
         yield "rows" if section.id == "data" else section.id, window
     runner.keep(runner.latest, "Six predictors")
-    window.document.change({"model": {"predictors": [*example.study.model.predictors, "bmi"]}})
+    window.document.change(edits.AddPredictors(("bmi",)))
     runner.start()
     settle(window)
     window.commands.compare.trigger()
@@ -64,7 +65,7 @@ def tour(window: Window) -> Iterator[tuple[str, QWidget]]:
     yield "calculator", (dialog := QApplication.activeModalWidget())
     dialog.close()
     published = {"age / 10": 0.8, "gender = Male": 0.5, "diabetes": 0.7}
-    window.document.change({"existing": {"intercept": -7.0, "coefficients": published}})
+    window.document.change(edits.ValidateModel(), edits.SetCoefficients(published, intercept=-7.0))
     window.steps.go("Variables")
     yield "typed", window
     window.show_manual("tutorial.md")

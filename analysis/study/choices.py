@@ -99,23 +99,6 @@ class Model(Choices, frozen=True):
     selection_p: Share | None = None  # None stops by AIC
     pinned: Names = ()
 
-    def without(self, *names: str) -> dict[str, Any]:
-        """The change to a study that removes these predictors and whatever relies on them."""
-
-        def rest(members: Names) -> list[str]:
-            return [member for member in members if member not in names]
-
-        return {
-            "model": {
-                "predictors": rest(self.predictors),
-                "pinned": rest(self.pinned),
-                "added_value": rest(self.added_value),
-                "interactions": [list(term) for term in self.interactions if set(term).isdisjoint(names)],
-                "groups": {group: rest(members) or None for group, members in self.groups.items()},
-                "splines": dict.fromkeys(names),
-            }
-        }
-
 
 class Coefficients(Choices, frozen=True):
     intervals: Literal["profile", "wald"] = "profile"

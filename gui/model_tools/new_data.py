@@ -1,16 +1,17 @@
 """The second file, on which the fitted model is validated."""
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
 from logitcheck.analysis.saving.project import Work
+from logitcheck.analysis.study import edits
 from logitcheck.analysis.study.choices import Data, External, Study
 from logitcheck.analysis.tasks.prepare import Prepared
 from logitcheck.gui.model_tools.other_file import OtherFileDialog
-from logitcheck.gui.state import edits
 from logitcheck.gui.state.document import Document
-from logitcheck.gui.steps.variables import needs
+from logitcheck.gui.steps.run.sections import include_section
+from logitcheck.gui.steps.variables import requirements
 from logitcheck.gui.widgets.buttons import button
 from logitcheck.gui.widgets.layout import row
 from logitcheck.gui.workers.loading import Request
@@ -23,7 +24,7 @@ class NewDataDialog(OtherFileDialog):
 
     def __init__(self, parent: QWidget, document: Document, prepared: Prepared, run: QAction) -> None:
         study = document.study
-        wanted = needs.of_study(study, prepared)
+        wanted = requirements.of_study(study, prepared)
         super().__init__(parent, "Validate on new data", _PURPOSE, wanted, study.data, every_row=False)
         self._document, self._before = document, document.work
         self._run = button("Run with this file", self.accept, "primary")
@@ -48,9 +49,10 @@ class NewDataDialog(OtherFileDialog):
 
     def _hand_over(self) -> None:
         if table := self.file.work.table:
-            own, study = self.file.study, self._document.study
-            study = replace(study, external=External(**asdict(own.data), match=own.external.match))
-            study = study.changed(edits.with_section(study, "external", True))
+            own = self.file.study
+            external = External(**asdict(own.data), match=own.external.match)
+            study = edits.UseNewData(external).apply(self._document.study)
+            study = include_section(study, "external", True).apply(study)
             self._document.restore(Work(study, self._document.work.table, table, self._document.work.pasted))
 
     def _drop_if_unmatched(self) -> None:
@@ -60,5 +62,7 @@ class NewDataDialog(OtherFileDialog):
 
     def _remove(self) -> None:
         self.reject()
-        study = self._document.study.changed({"external": None})
-        self._document.change({"external": None} | edits.with_section(study, "external", False))
+        removal = edits.RemoveNewData()
+        self._document.change(
+            removal, include_section(removal.apply(self._document.study), "external", False)
+        )

@@ -13,7 +13,7 @@ from logitcheck.gui.steps.data.choices import DataChoices
 from logitcheck.gui.steps.data.page import DataPage
 from logitcheck.gui.steps.data.reading import RefusalBanner
 from logitcheck.gui.steps.variables.matching import MatchingPanel
-from logitcheck.gui.steps.variables.needs import Needs, Supply, supplies
+from logitcheck.gui.steps.variables.requirements import ColumnMatch, Requirements, column_matches
 from logitcheck.gui.widgets import dialogs
 from logitcheck.gui.widgets.buttons import button
 from logitcheck.gui.widgets.layout import Holder, Item, panel, row, stack
@@ -32,13 +32,19 @@ class OtherFileDialog(QDialog):
     changed = Signal()
 
     def __init__(
-        self, parent: QWidget, title: str, purpose: str, needs: Needs, development: Data, every_row: bool
+        self,
+        parent: QWidget,
+        title: str,
+        purpose: str,
+        requirements: Requirements,
+        development: Data,
+        every_row: bool,
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.file = file = Document(self)
-        self._needs, self._development, self._every_row = needs, development, every_row
+        self._requirements, self._development, self._every_row = requirements, development, every_row
         self._matching = MatchingPanel(file, "external", self._survey)
         self._matching.setParent(self)  # it is placed once there are data
         self._page = Holder()
@@ -71,8 +77,8 @@ class OtherFileDialog(QDialog):
         cancel_all(self)
         super().done(result)
 
-    def _survey(self, study: Study, dataset: Dataset) -> dict[str, Supply]:
-        return supplies(self._needs, self.usable(study, dataset), study.external.match)
+    def _survey(self, study: Study, dataset: Dataset) -> dict[str, ColumnMatch]:
+        return column_matches(self._requirements, self.usable(study, dataset), study.external.match)
 
     def _opener(self) -> QWidget:
         return button("Choose another file…", self._choose)

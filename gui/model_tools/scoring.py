@@ -13,10 +13,9 @@ from logitcheck.analysis.scoring.cases import Scores, score_file
 from logitcheck.analysis.scoring.saved import SavedModel
 from logitcheck.analysis.study.choices import Study
 from logitcheck.gui.model_tools.other_file import OtherFileDialog
-from logitcheck.gui.shell.footer import opener
-from logitcheck.gui.steps.variables import needs
+from logitcheck.gui.steps.variables import requirements
 from logitcheck.gui.widgets import dialogs
-from logitcheck.gui.widgets.buttons import button
+from logitcheck.gui.widgets.buttons import button, file_button
 from logitcheck.gui.widgets.findings import callout
 from logitcheck.gui.widgets.layout import Holder, line, row
 from logitcheck.gui.widgets.progress import Progress
@@ -31,9 +30,9 @@ _MOST_NOTES = 6
 
 class ScoringDialog(OtherFileDialog):
     def __init__(self, parent: QWidget, saved: SavedModel, study: Study) -> None:
-        wanted = needs.of_saved(saved)
+        wanted = requirements.of_saved(saved)
         if saved.exposure:
-            wanted[saved.exposure] = needs.Need(numeric=True, optional=True)
+            wanted[saved.exposure] = requirements.Requirement(numeric=True, optional=True)
         super().__init__(parent, "Score a file", _PURPOSE, wanted, study.data, every_row=True)
         self._saved, self._study = saved, study
         self._worker = Worker(self, "Scoring")
@@ -78,7 +77,7 @@ class ScoringDialog(OtherFileDialog):
         if len(notes) > _MOST_NOTES:
             notes[_MOST_NOTES:] = ["The file’s Note column has the rest."]
         words = Label(" ".join([f"Scored {scores.scored:,} of {counted(rows, 'row')}.", *notes]))
-        body = line(words, opener("Open the file", path))
+        body = line(words, file_button("Open the file", path))
         self._outcome.hold(callout("too_little_data" if notes else "no_concern", f"Saved {path.name}", body))
 
     def _refuse(self, error: InputError) -> None:

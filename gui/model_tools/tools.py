@@ -38,9 +38,23 @@ class ModelTools:
         return self.checks.settled and self.checks.prepared is not None and not self.runner.worker.busy
 
     @property
+    def can_have_model(self) -> bool:
+        """Typed coefficients and a column of predictions give no intervals, so the tools cannot use them."""
+        return self.document.study.task == "development" or self._model_file is not None
+
+    @property
     def has_model(self) -> bool:
-        existing, results = self.document.study.existing, self.runner.current
-        return bool(existing.file if existing else results and results.model)
+        return bool(self._model_file or self._fitted)
+
+    @property
+    def _model_file(self) -> str | None:
+        existing = self.document.study.existing
+        return existing.file if existing and existing.file else None
+
+    @property
+    def _fitted(self) -> object:
+        results = self.runner.current
+        return results.model if results and self.document.study.task == "development" else None
 
     def validate(self, run: QAction) -> None:
         from logitcheck.gui.model_tools.new_data import NewDataDialog
@@ -77,11 +91,10 @@ class ModelTools:
     def _model(self) -> SavedModel | None:
         from logitcheck.analysis.scoring.saved import SavedModel, read_model
 
-        existing, results = self.document.study.existing, self.runner.current
-        if not (existing and existing.file):
-            return msgspec.convert(results.model, SavedModel) if results and results.model else None
+        if not self._model_file:
+            return msgspec.convert(self._fitted, SavedModel) if self._fitted else None
         try:
-            return read_model(existing.file)
+            return read_model(self._model_file)
         except InputError as error:
             dialogs.tell(self.window, "No model", str(error))
             return None

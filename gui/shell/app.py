@@ -37,7 +37,7 @@ def main(file: str | None) -> int:
     """Shows the window, with a data file, a study or a project open if one is named."""
     app = application()
     window = Window()
-    sys.excepthook = lambda *error: apologise(app.activeWindow() or window, *error)
+    sys.excepthook = lambda *error: report_unexpected(app.activeWindow() or window, *error)
     window.show()
 
     def begin() -> None:
@@ -51,7 +51,7 @@ def main(file: str | None) -> int:
     return status
 
 
-def apologise(
+def report_unexpected(
     window: QWidget, kind: type[BaseException], error: BaseException, trace: TracebackType | None
 ) -> None:
     if isinstance(error, KeyboardInterrupt):

@@ -55,11 +55,11 @@ class Commands(QObject):
         self.keep = self.action("&Keep this run…", partial(kept_runs.keep_latest, window, runner), "Ctrl+K")
         self.compare = self.action("&Compare runs…", lambda: kept_runs.RunsDialog(window, runner).open())
         self.details = self.action("Report &details…", self._edit_details)
-        self._tools = uses = ModelTools(window, document, checks, runner, exporter)
-        self.new_data = self.action("Validate on &new data…", lambda: uses.validate(self.run))
-        self.calculate = self.action("C&alculator…", uses.calculate)
-        self.score = self.action("&Score a file…", uses.score)
-        self.save_model = self.action("Save the &model file…", uses.save_model)
+        self._tools = tools = ModelTools(window, document, checks, runner, exporter)
+        self.new_data = self.action("Validate on &new data…", lambda: tools.validate(self.run))
+        self.calculate = self.action("C&alculator…", tools.calculate)
+        self.score = self.action("&Score a file…", tools.score)
+        self.save_model = self.action("Save the &model file…", tools.save_model)
         self.exports = {
             suffix: self.action(f"{name}…", partial(self._export, suffix)) for suffix, name in FORMATS.items()
         }
@@ -90,11 +90,10 @@ class Commands(QObject):
 
     def _enable(self) -> None:
         runner, has_data = self._runner, self._document.dataset is not None
-        existing = self._document.study.existing
-        self.new_data.setVisible(not existing)
-        self.save_model.setVisible(not existing)
+        for action in (self.new_data, self.save_model):
+            action.setVisible(self._document.study.task == "development")
         for action in (self.calculate, self.score):
-            action.setVisible(not existing or bool(existing.file))
+            action.setVisible(self._tools.can_have_model)
         exportable = runner.current and not self._exporter.worker.busy
         available = {
             self.reload: self._document.study.data.file,

@@ -3,13 +3,11 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QUrl
-from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFrame, QWidget
 
 from logitcheck.analysis.formats import counted
 from logitcheck.gui.state.checks import Checks
-from logitcheck.gui.widgets.buttons import button
+from logitcheck.gui.widgets.buttons import button, file_button
 from logitcheck.gui.widgets.findings import remedy_row
 from logitcheck.gui.widgets.layout import Holder, Item, line, panel, row
 from logitcheck.gui.widgets.progress import Progress
@@ -17,10 +15,6 @@ from logitcheck.gui.widgets.properties import named, styled
 from logitcheck.gui.widgets.text import Label, tip
 from logitcheck.gui.workers.pool import Worker
 from logitcheck.report.export import MODEL_FILE
-
-
-def opener(caption: str, path: Path) -> QWidget:
-    return button(caption, lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(path)))
 
 
 class Status(Holder):
@@ -37,7 +31,9 @@ class Status(Holder):
         if not self._checks.settled and problem:
             self._say("Checking…", "muted")
         elif problem:
-            self._say(str(problem), "too_little_data_word", *remedy_row(problem.remedy, self._checks.mend))
+            self._say(
+                str(problem), "too_little_data_word", *remedy_row(problem.remedy, self._checks.apply_remedy)
+            )
         elif prepared:
             concerns = sum(each.verdict in ("concern", "too_little_data") for each in prepared.findings)
             warning = f"{counted(concerns, 'warning')} in the checks before fitting"
@@ -49,7 +45,7 @@ class Status(Holder):
         if path.name.lower().endswith(MODEL_FILE):
             self.confirm(f"Saved {path.name}. It holds the model, and no rows of your data.")
         else:
-            self._say(f"Saved {path.name}", "no_concern_word", opener("Open the report", path))
+            self._say(f"Saved {path.name}", "no_concern_word", file_button("Open the report", path))
 
     def confirm(self, words: str) -> None:
         self._say(words, "no_concern_word")

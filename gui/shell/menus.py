@@ -1,29 +1,29 @@
 """The menu bar, and the few buttons that repeat it beside the steps."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QApplication, QMenu, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QWidget
 
 from logitcheck.analysis.data.examples import EXAMPLES
 from logitcheck.gui.shell.commands import Commands, Keys
+from logitcheck.gui.shell.navigation import Navigator
 from logitcheck.gui.state import preferences
 from logitcheck.gui.widgets import dialogs, theme
 from logitcheck.gui.widgets.buttons import action_button
 from logitcheck.gui.widgets.properties import named
 from logitcheck.gui.widgets.text import literal, shortened, tip
 
-if TYPE_CHECKING:
-    from logitcheck.gui.shell.window import Window
 
-
-def fill(window: Window) -> None:
-    commands, steps, bar = window.commands, window.steps, window.menuBar()
-    action = commands.action
+def fill(
+    window: QMainWindow,
+    commands: Commands,
+    steps: Navigator,
+    new_window: Callable[[], None],
+    show_manual: Callable[[str], None],
+) -> None:
+    bar, action = window.menuBar(), commands.action
 
     def menu(title: str, *groups: Iterable[QAction]) -> QAction:
         made = QMenu(title, bar)
@@ -46,11 +46,11 @@ def fill(window: Window) -> None:
         action(f"&{number} {title}", partial(steps.go, title), f"Ctrl+{number}")
         for number, title in enumerate(steps.titles, 1)
     ]
-    step_help = action("&Help with this step", lambda: window.show_manual(steps.step.topic), "F1")
+    step_help = action("&Help with this step", lambda: show_manual(steps.step.topic), "F1")
     file = menu(
         "&File",
         [
-            action("&New window", window.open_another, Keys.New),
+            action("&New window", new_window, Keys.New),
             commands.open,
             fresh_menu("Open &recent", partial(_list_recent, commands)),
             menu("Open an e&xample", examples),
@@ -61,7 +61,7 @@ def fill(window: Window) -> None:
         [menu("&Export the report as", commands.exports.values()), commands.export_study],
         [action("&Close", window.close, "Ctrl+W"), action("&Quit", QApplication.closeAllWindows, "Ctrl+Q")],
     )
-    tutorial = action("&Tutorial and manual", partial(window.show_manual, "tutorial.md"))
+    tutorial = action("&Tutorial and manual", partial(show_manual, "tutorial.md"))
     bar.addActions(
         [
             file,
@@ -72,7 +72,7 @@ def fill(window: Window) -> None:
             menu("&Help", [step_help, tutorial], [action("&About Logitcheck", partial(_about, window))]),
         ]
     )
-    steps.flank(
+    steps.complete_bar(
         [_tool("Save", commands.save), _tool("Undo", commands.undo), _tool("Redo", commands.redo)],
         [_tool("Help", step_help)],
     )

@@ -7,25 +7,24 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QButtonGroup, QFrame, QLayout, QStackedWidget, QWidget
 
 from logitcheck.gui.widgets.buttons import button
-from logitcheck.gui.widgets.layout import Holder, Item, centred, panel, row, stack
+from logitcheck.gui.widgets.layout import Holder, Item, panel, row, stack
 from logitcheck.gui.widgets.properties import styled
-from logitcheck.gui.widgets.text import Label
 
 
 @dataclass(frozen=True)
-class Step:
+class StepTab:
     title: str
     page: Callable[[], QWidget]  # called at the first visit, so that the window shows sooner
     buttons: Callable[[], list[Item]]  # for the footer, with the main one last
     topic: str  # in the manual
 
 
-class Steps(QStackedWidget):
+class Navigator(QStackedWidget):
     def __init__(self) -> None:
         super().__init__()
         self.bar = styled(QFrame(), "top")
         self.buttons = Holder()
-        self._steps: list[Step] = []
+        self._steps: list[StepTab] = []
         self._places: list[QLayout] = []
         self._tabs = QButtonGroup(self)
         self._tabs.idToggled.connect(self._turn)
@@ -36,10 +35,10 @@ class Steps(QStackedWidget):
         return [step.title for step in self._steps]
 
     @property
-    def step(self) -> Step:
+    def step(self) -> StepTab:
         return self._steps[self.currentIndex()]
 
-    def flank(self, before: list[Item], after: list[Item]) -> None:
+    def complete_bar(self, before: list[Item], after: list[Item]) -> None:
         """Completes the bar, with buttons on either side of the steps."""
         layout = row(row(*before, None), self._row, row(None, *after))
         layout.setStretch(0, 1)
@@ -47,7 +46,7 @@ class Steps(QStackedWidget):
         layout.setContentsMargins(12, 0, 12, 1)
         self.bar.setLayout(layout)
 
-    def add(self, step: Step) -> None:
+    def add(self, step: StepTab) -> None:
         tab = button(f"{self.count() + 1}  {step.title}", role="step")
         tab.setAccessibleName(f"{step.title} step")
         tab.setCheckable(True)
@@ -69,11 +68,3 @@ class Steps(QStackedWidget):
             if not self._tabs.button(index).hasFocus():
                 self.setFocus()  # so that Tab leads into the page
             self.buttons.hold(panel(row(*self._steps[index].buttons())))
-
-
-def empty_page(title: str, advice: str, *buttons: Item) -> QWidget:
-    """What a step shows before the steps ahead of it are done."""
-    message = panel(
-        Label(title, "title"), Label(advice, "muted"), row(*buttons, None), role="card", gap=12, margin=28
-    )
-    return panel(None, centred(message, width=520), None)

@@ -14,7 +14,7 @@ from logitcheck.analysis.job import Job
 from logitcheck.analysis.saving.project import SUFFIX, Project
 from logitcheck.analysis.saving.study_file import files_of, write_study
 from logitcheck.gui.state import preferences
-from logitcheck.gui.state.document import Action, Document
+from logitcheck.gui.state.document import Callback, Document
 from logitcheck.gui.state.recovery import Abandoned, Recovery
 from logitcheck.gui.state.runner import Runner
 from logitcheck.gui.widgets import dialogs
@@ -36,7 +36,7 @@ class ProjectManager(QObject):
         self.recovery = Recovery(self)
         self._window, self._document, self._runner = window, document, runner
         self._on_disk: Project | None = Project()
-        self._after_saving: Action | None = None
+        self._after_saving: Callback | None = None
         document.guard = self.guard
         document.begun.connect(self._take_over)
         document.file_opened.connect(preferences.add_recent)
@@ -63,7 +63,7 @@ class ProjectManager(QObject):
     def recover(self, abandoned: Abandoned) -> None:
         self._document.open_project(partial(abandoned.opened, self.recovery.store()))
 
-    def save(self, choose: bool = False, then: Action | None = None) -> None:
+    def save(self, choose: bool = False, then: Callback | None = None) -> None:
         path = self.path
         # Other data should not replace those in a project without the user's naming it.
         other_data = self._on_disk and self._on_disk.work.study.data.file != self._document.study.data.file
@@ -72,7 +72,7 @@ class ProjectManager(QObject):
         if path:
             self.save_to(path, then)
 
-    def save_to(self, path: Path, then: Action | None = None) -> None:
+    def save_to(self, path: Path, then: Callback | None = None) -> None:
         project, self._after_saving = self._runner.project, then
         self.worker.start(partial(_write, project, path), partial(self._saved, project), self._refuse)
 
@@ -90,8 +90,8 @@ class ProjectManager(QObject):
         except InputError as error:
             self._refuse(error)
 
-    def guard(self, action: Action) -> None:
-        """Does a action that would lose the open work, once that is saved or given up."""
+    def guard(self, action: Callback) -> None:
+        """Performs an action that would lose the open work, once that is saved or given up."""
         if self.worker.busy:
             self._after_saving = action  # or the save under way would be cut short
             return

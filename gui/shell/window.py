@@ -11,7 +11,7 @@ from logitcheck.gui.shell import menus
 from logitcheck.gui.shell.commands import Commands
 from logitcheck.gui.shell.footer import Footer, Status
 from logitcheck.gui.shell.manual import Manual
-from logitcheck.gui.shell.navigation import Step, Steps
+from logitcheck.gui.shell.navigation import Navigator, StepTab
 from logitcheck.gui.shell.projects import ProjectManager
 from logitcheck.gui.shell.recovery_offer import RecoveryOffer
 from logitcheck.gui.shell.reloading import ReloadNotice
@@ -21,7 +21,7 @@ from logitcheck.gui.state.document import Document
 from logitcheck.gui.state.runner import Runner
 from logitcheck.gui.steps.data.step import DataStep
 from logitcheck.gui.steps.results.step import ResultsStep, report_buttons
-from logitcheck.gui.steps.run.step import run_step
+from logitcheck.gui.steps.run.step import RunStep
 from logitcheck.gui.steps.variables.step import VariablesStep
 from logitcheck.gui.widgets.buttons import OptionalButton, action_button, button
 from logitcheck.gui.widgets.layout import Item, panel, stack
@@ -29,7 +29,7 @@ from logitcheck.gui.workers.exporter import Exporter
 from logitcheck.gui.workers.loading import Opened
 from logitcheck.gui.workers.pool import cancel_all
 
-_further: set["Window"] = set()  # a window has no parent to keep it alive
+_other_windows: set["Window"] = set()  # a window has no parent to keep it alive
 
 
 class Window(QMainWindow):
@@ -41,11 +41,11 @@ class Window(QMainWindow):
         self.projects = projects = ProjectManager(self, document, self.runner)
         self.exporter = Exporter(self)
         self.commands = Commands(self, document, self.checks, self.runner, projects, self.exporter)
-        self.steps = Steps()
+        self.steps = Navigator()
         self._data_name: str | None = None
         self._may_close = False
         self._add_steps()
-        menus.fill(self)
+        menus.fill(self, self.commands, self.steps, self.open_another, self.show_manual)
         ReloadNotice(self, document, self.checks)
 
         status = Status(self.checks, self._show_checks)
@@ -58,22 +58,22 @@ class Window(QMainWindow):
         if not self.restoreGeometry(QByteArray.fromHex(preferences.recall("geometry").encode())):
             self.resize((self.screen().availableSize() - QSize(0, 32)).boundedTo(QSize(1400, 900)))
 
-        document.begun.connect(self._greet_work)
-        document.loaded.connect(self._greet_data)
+        document.begun.connect(self._show_opened_work)
+        document.loaded.connect(self._show_loaded_data)
         document.refusal_changed.connect(self._show_refusal)
         self.runner.started.connect(partial(self.steps.go, "Results"))
         for signal in (self.runner.started, document.changed):  # either outdates the word of a saved file
             signal.connect(status.redraw)
         self.exporter.written.connect(status.announce)
         projects.saved.connect(status.confirm)
-        projects.changed.connect(self._entitle)
+        projects.changed.connect(self._update_title)
         self.steps.setFocus()
 
     def open_another(self) -> None:
         window = Window()
         window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        _further.add(window)
-        window.destroyed.connect(lambda: _further.discard(window))
+        _other_windows.add(window)
+        window.destroyed.connect(lambda: _other_windows.discard(window))
         window.show()
 
     def show_manual(self, topic: str) -> None:
@@ -91,10 +91,10 @@ class Window(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self._may_close:
             self.setFocus()  # a box hands over what is being typed
-            self.projects.guard(self._let_go)
+            self.projects.guard(self._close_for_good)
         event.setAccepted(self._may_close)
 
-    def _let_go(self) -> None:
+    def _close_for_good(self) -> None:
         """At once, or when the save that the user asked for is done."""
         self._may_close = True
         cancel_all(self)
@@ -124,31 +124,31 @@ class Window(QMainWindow):
         onward.setEnabled(False)
         variables = partial(VariablesStep, document, self.checks, commands)
         results = partial(ResultsStep, document, self.runner, commands, self._show_checks)
-        steps.add(Step("Data", partial(DataStep, document, commands), after_data, "window.md#1-data"))
-        steps.add(Step("Variables", variables, after_variables, "window.md#2-variables"))
-        steps.add(Step("Run", partial(run_step, document, commands), run, "window.md#3-run"))
-        steps.add(Step("Results", results, partial(report_buttons, commands), "window.md#4-results"))
+        steps.add(StepTab("Data", partial(DataStep, document, commands), after_data, "window.md#1-data"))
+        steps.add(StepTab("Variables", variables, after_variables, "window.md#2-variables"))
+        steps.add(StepTab("Run", partial(RunStep, document, commands), run, "window.md#3-run"))
+        steps.add(StepTab("Results", results, partial(report_buttons, commands), "window.md#4-results"))
         steps.go("Data")
 
-    def _greet_work(self, opened: Opened) -> None:
+    def _show_opened_work(self, opened: Opened) -> None:
         self._data_name = self.document.table.origin.name
         self.steps.go("Results" if opened.project.latest else "Data")
 
-    def _greet_data(self) -> None:
+    def _show_loaded_data(self) -> None:
         name = self.document.table.origin.name
         self._onward.setEnabled(True)
         if name != self._data_name:
             self._data_name = name
             self.steps.go("Data")
 
-    def _entitle(self) -> None:
+    def _update_title(self) -> None:
         if self.projects.name:
             self.setWindowTitle(self.projects.name.replace("[*]", "[*][*]") + "[*]")
             self.setWindowModified(self.projects.unsaved)
 
     def _show_checks(self) -> None:
         self.steps.go("Variables")
-        self.checks.sought.emit()
+        self.checks.findings_requested.emit()
 
     def _show_refusal(self) -> None:
         if self.document.refusal:

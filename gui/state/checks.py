@@ -9,10 +9,10 @@ from PySide6.QtCore import QObject, Signal
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.formats import listed
 from logitcheck.analysis.job import Job
+from logitcheck.analysis.study import edits
 from logitcheck.analysis.study.choices import Study
-from logitcheck.analysis.study.edits import SetKeys
+from logitcheck.analysis.study.columns import absent_columns
 from logitcheck.analysis.study.remedy import Remedy
-from logitcheck.gui.state import edits
 from logitcheck.gui.state.document import Document
 from logitcheck.gui.workers.pool import Worker, importing
 
@@ -25,7 +25,7 @@ class Checks(QObject):
     """Once settled, it holds either a prepared model or the reason why there is none."""
 
     changed = Signal()
-    sought = Signal()  # the user wants to see the findings
+    findings_requested = Signal()  # the user wants to see the findings
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
@@ -43,9 +43,9 @@ class Checks(QObject):
     def settled(self) -> bool:
         return not (self._worker.busy or self._document.loading.busy)
 
-    def mend(self, remedy: Remedy) -> None:
+    def apply_remedy(self, remedy: Remedy) -> None:
         if self.settled:  # until then the remedy on show was made for an earlier study
-            self._document.mend(remedy)
+            self._document.apply_remedy(remedy)
 
     def _review(self) -> None:
         study, dataset = self._document.study, self._document.dataset
@@ -65,10 +65,10 @@ def _prepare(study: Study, dataset: Dataset, job: Job) -> Prepared:
     with importing:
         from logitcheck.analysis.tasks.prepare import prepare
 
-    if absent := edits.absent(study, dataset.frame.columns):
+    if absent := absent_columns(study, dataset.frame.columns):
         raise InputError(
             f"Your choices name columns that these data lack: {listed(f'“{name}”' for name in absent)}.",
             "unknown_column",
-            Remedy("Forget those columns", SetKeys(edits.forgetting(study, absent))),
+            Remedy("Forget those columns", edits.ForgetColumns(tuple(absent))),
         )
     return prepare(study, dataset, job)

@@ -11,6 +11,7 @@ from logitcheck.analysis.design.recode import as_category, find_level, recoded
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.formats import label
 from logitcheck.analysis.study.choices import Label, Study
+from logitcheck.analysis.study.columns import treated_as
 from logitcheck.gui.state.document import Document
 
 MOST_LEVELS = 300  # more cannot usefully be listed
@@ -20,13 +21,9 @@ def column_choices(dataset: Dataset) -> dict[str, str]:
     return {name: name for name in dataset.frame.columns.tolist()}
 
 
-def treatment(study: Study, name: str) -> str:
-    """As edits.with_treatment sets it."""
-    if study.recoding(name).cut is not None:
-        return "cut"
-    if name in study.model.categorical:
-        return "categorical"
-    return "numeric" if name in study.model.numeric else "as_read"
+def can_recode(study: Study, name: str) -> bool:
+    """A model made elsewhere takes its predictors as they are in the file."""
+    return study.task == "development" or name in (study.model.outcome, study.subgroups.column)
 
 
 class Columns:
@@ -50,14 +47,14 @@ class Columns:
         if study.recoding(name).merge:
             return "category"
         by_treatment = {"cut": "category", "categorical": "category", "numeric": "number"}
-        return by_treatment.get(treatment(study, name), as_read)
+        return by_treatment.get(treated_as(study, name), as_read)
 
     def counts(self, name: str) -> dict[str, int]:
         """The rows at each level, in order. Empty where the levels are too many or cannot be made."""
         study, dataset = self._document.study, self._document.table
         if dataset is not self._dataset:
             self._dataset, self._counts = dataset, {}
-        basis = study.recoding(name), treatment(study, name)
+        basis = study.recoding(name), treated_as(study, name)
         if name not in self._counts or self._counts[name][0] != basis:
             self._counts[name] = basis, _counts(dataset, study, name)
         return self._counts[name][1]

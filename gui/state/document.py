@@ -15,8 +15,9 @@ from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.saving.project import Project, Work, declared
 from logitcheck.analysis.saving.study_file import read_study
+from logitcheck.analysis.study import edits
 from logitcheck.analysis.study.choices import Data, Existing, Study
-from logitcheck.gui.state import edits
+from logitcheck.analysis.study.columns import absent_columns
 from logitcheck.gui.state.editor import Editor
 from logitcheck.gui.workers.loading import Opened, Refusal, Request, read, reading
 from logitcheck.gui.workers.pool import Worker
@@ -24,7 +25,7 @@ from logitcheck.gui.workers.pool import Worker
 if TYPE_CHECKING:
     from logitcheck.analysis.data.dataset import Dataset
 
-Action = Callable[[], object]
+Callback = Callable[[], object]
 
 
 class Document(Editor):
@@ -44,7 +45,7 @@ class Document(Editor):
         self.refusal: Refusal | None = None
         self.last_existing = Existing()  # so that a look at the other task loses no typed model
         # Given the action that replaces the open work, so that the user can be asked first.
-        self.guard: Callable[[Action], object] = lambda action: action()
+        self.guard: Callable[[Callback], object] = lambda action: action()
         self.loading = Worker(self, "Reading the data")
         self.loading.cancelled.connect(self.changed)  # controls return to the options in force
         self._request = Request(self.study)
@@ -125,8 +126,9 @@ class Document(Editor):
     def _open_data(self, path: Path | None, text: str | None, validating: bool) -> None:
         old = self.study
         data = Data(file=str(path or ""), missing=old.data.missing, keep=old.data.keep)
-        existing = old.existing or (Existing() if validating else None)
-        study = structs.replace(old, data=data, existing=existing)
+        study = structs.replace(old, data=data)
+        if validating and study.task == "development":
+            study = edits.ValidateModel().apply(study)
         self.load(Request(study, text, "validation" if validating else "carried", path))
 
     def _arrive(self, outcome: Work | Opened | Refusal) -> None:
@@ -152,7 +154,9 @@ class Document(Editor):
         assert work.table
         # Columns from a second file come back when it is linked again.
         linked = self.dataset.linked.columns if self.dataset and self.dataset.linked else ()
-        if purpose in ("carried", "validation") and edits.absent(study, {*work.table.frame.columns, *linked}):
+        if purpose in ("carried", "validation") and absent_columns(
+            study, {*work.table.frame.columns, *linked}
+        ):
             fresh = Study(
                 data=structs.replace(reading(study.data), link=None),
                 existing=Existing() if purpose == "validation" else None,

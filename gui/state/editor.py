@@ -1,18 +1,14 @@
 """The one way in which a study is edited."""
 
-from typing import Any
-
-from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
-from logitcheck.analysis.study.choices import Recoding, Study
+from logitcheck.analysis.study.choices import Study
+from logitcheck.analysis.study.edits import Edit
 from logitcheck.analysis.study.remedy import Remedy
-
-Patch = dict[str, Any]  # for Study.changed
 
 
 class Editor(QObject):
-    """Holds a study. Panels send it patches and redraw when it has changed, whoever changed it."""
+    """Holds a study. Panels send it edits and redraw when it has changed, whoever changed it."""
 
     changed = Signal()
 
@@ -22,21 +18,22 @@ class Editor(QObject):
 
     @property
     def latest(self) -> Study:
-        """The study that the next patch applies to."""
+        """The study that the next edit applies to."""
         return self.study
 
     @property
     def column_names(self) -> list[str]:
         return []
 
-    def change(self, patch: Patch) -> None:
-        study = self.latest.changed(patch)
-        # Without empty entries, a choice that is made and unmade leaves an equal study.
-        columns = {name: recoding for name, recoding in study.columns.items() if recoding != Recoding()}
-        self.adopt(replace(study, columns=columns))
+    def change(self, *edits: Edit) -> None:
+        """Several edits make one change, which is undone as one."""
+        study = self.latest
+        for edit in edits:
+            study = edit.apply(study)
+        self.adopt(study)
 
-    def mend(self, remedy: Remedy) -> None:
-        self.adopt(remedy.edit.apply(self.latest))
+    def apply_remedy(self, remedy: Remedy) -> None:
+        self.change(remedy.edit)
 
     def adopt(self, study: Study) -> None:
         self.study = study

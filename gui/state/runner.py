@@ -81,9 +81,9 @@ class Runner(QObject):
         self._wanted = True
         self._begin_if_wanted()
 
-    def mend(self, remedy: Remedy) -> None:
+    def apply_remedy(self, remedy: Remedy) -> None:
         self.worker.cancel()
-        self._document.mend(remedy)
+        self._document.apply_remedy(remedy)
         self.start()
 
     def keep(self, run: Run, name: str) -> None:

@@ -10,7 +10,7 @@ from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.results import Block, Chart, Finding, Table, Text
 from logitcheck.gui.widgets import dialogs
 from logitcheck.gui.widgets.buttons import button
-from logitcheck.gui.widgets.findings import Mend, finding_view
+from logitcheck.gui.widgets.findings import ApplyRemedy, finding_view
 from logitcheck.gui.widgets.layout import Item, line, panel
 from logitcheck.gui.widgets.properties import named
 from logitcheck.gui.widgets.tables import TableView, copy_table
@@ -21,12 +21,12 @@ _TABLE_FORMATS = {".csv": "CSV"}
 _CHART_FORMATS = {".png": "PNG, 300 dpi", ".svg": "SVG", ".pdf": "PDF"}
 
 
-def block_view(block: Block, mend: Mend) -> QWidget:
+def block_view(block: Block, apply_remedy: ApplyRemedy) -> QWidget:
     match block:
         case Text():
             return Label(block.text, block.role)
         case Finding():
-            return finding_view(block, mend)
+            return finding_view(block, apply_remedy)
         case Table():
             return table_view(block)
         case Chart():

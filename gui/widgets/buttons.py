@@ -1,8 +1,10 @@
 """Buttons, with captions that stay plain text."""
 
 from collections.abc import Callable
+from pathlib import Path
 
-from PySide6.QtGui import QAction
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QAction, QDesktopServices
 from PySide6.QtWidgets import (
     QBoxLayout,
     QPushButton,
@@ -32,6 +34,11 @@ def action_button(caption: str, action: QAction, role: str = "plain") -> QPushBu
     made.setEnabled(action.isEnabled())
     action.enabledChanged.connect(made.setEnabled)
     return made
+
+
+def file_button(caption: str, path: Path) -> QPushButton:
+    """Opens a file in the program that the system has for it."""
+    return button(caption, lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(path)))
 
 
 def removable(words: str, remove: Callable[[], object]) -> QBoxLayout:

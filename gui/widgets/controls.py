@@ -14,7 +14,8 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QWidget
 
 from logitcheck.analysis import formats
 from logitcheck.analysis.study.choices import Study
-from logitcheck.gui.state.editor import Editor, Patch
+from logitcheck.analysis.study.edits import Edit, SetOption
+from logitcheck.gui.state.editor import Editor
 from logitcheck.gui.widgets.buttons import button
 from logitcheck.gui.widgets.inputs import Combo, Spin
 from logitcheck.gui.widgets.properties import named
@@ -31,15 +32,25 @@ class Option:
     help: str = ""
     choices: Choices | Callable[[], Choices] | None = None
     hint: str = ""  # shown in an empty box
+    # It shows only for this task and family, if they are given, and only when the condition holds.
+    task: str | None = None
+    family: str | None = None
     when: Callable[[Study], object] = lambda study: True
+    shown_while_set: bool = False  # a study file may set it for the other family, and the user must clear it
     # For a control that is not simply the value of its key.
     read: Callable[[Study], Any] | None = None
-    write: Callable[[Study, Any], Patch] | None = None
+    write: Callable[[Any], Edit] | None = None
     control: "type[Control] | None" = None
 
     @property
     def path(self) -> Key:
         return tuple(self.key.split(".")) if isinstance(self.key, str) else self.key
+
+    def applies(self, study: Study) -> bool:
+        if self.shown_while_set and self.value(study) != declared(self.path)[1]:
+            return True
+        belongs = self.task in (None, study.task) and self.family in (None, study.model.family)
+        return belongs and bool(self.when(study))
 
     def value(self, study: Study) -> Any:
         if self.read:
@@ -49,12 +60,8 @@ class Option:
             found = found.get(step) if isinstance(found, dict) else getattr(found, step, None)
         return declared(self.path)[1] if found is None else found
 
-    def patch(self, study: Study, value: Any) -> Patch:
-        if self.write:
-            return self.write(study, value)
-        for step in reversed(self.path):
-            value = {step: value}
-        return value
+    def edit(self, value: Any) -> Edit:
+        return self.write(value) if self.write else SetOption(self.key, value)
 
 
 @cache
@@ -107,7 +114,7 @@ class Control:
         raise NotImplementedError
 
 
-class Tick(Control):
+class CheckBox(Control):
     widget: QCheckBox
 
     def build(self) -> QWidget:
@@ -119,8 +126,8 @@ class Tick(Control):
         self.widget.setChecked(bool(value))
 
 
-class Press(Control):
-    """A button, for an option that is a deed rather than a value."""
+class PushButton(Control):
+    """A button, for an option that is an action rather than a value."""
 
     def build(self) -> QWidget:
         return button(self.option.label, lambda: self.enter(True))
@@ -129,7 +136,7 @@ class Press(Control):
         pass
 
 
-class Choice(Control):
+class DropDown(Control):
     widget: Combo
 
     def build(self) -> QWidget:
@@ -142,12 +149,12 @@ class Choice(Control):
         self.widget.offer(choices() if callable(choices) else choices, value)
 
 
-class AnyColumn(Choice):
+class ColumnDropDown(DropDown):
     def show(self, value: Any) -> None:
         self.widget.offer({None: "None"} | {name: name for name in self.editor.column_names}, value)
 
 
-class Whole(Control):
+class IntegerBox(Control):
     widget: Spin
 
     def build(self) -> QWidget:
@@ -183,7 +190,7 @@ class TextBox(Control):
             self.enter(self.parsed(typed) if typed else None)
 
 
-class Number(TextBox):
+class NumberBox(TextBox):
     def build(self) -> QWidget:
         line = super().build()
         line.setMaximumWidth(130)
@@ -193,7 +200,7 @@ class Number(TextBox):
         return number(typed)
 
 
-class Several(TextBox):
+class ValueListBox(TextBox):
     """Values with commas between them. One that holds a comma goes in quotes."""
 
     def parsed(self, typed: str) -> Any:
@@ -212,7 +219,7 @@ class Several(TextBox):
         )
 
 
-class Paragraph(Control):
+class TextArea(Control):
     widget: QPlainTextEdit
 
     def build(self) -> QWidget:

@@ -13,7 +13,7 @@ from logitcheck.gui.widgets.buttons import button
 from logitcheck.gui.widgets.layout import Holder, Item, line, panel, row
 from logitcheck.gui.widgets.text import Label
 
-Mend = Callable[[Remedy], object]
+ApplyRemedy = Callable[[Remedy], object]
 _MOST_SHOWN = 40
 
 
@@ -22,14 +22,14 @@ def callout(verdict: Verdict, heading: str, *items: Item, link: QPushButton | No
     return panel(line(head, link) if link else head, *items, role=verdict, gap=4, margin=10)
 
 
-def remedy_row(remedy: Remedy | None, mend: Mend) -> list[Item]:
-    return [row(button(remedy.label, partial(mend, remedy), "remedy"), None)] if remedy else []
+def remedy_row(remedy: Remedy | None, apply_remedy: ApplyRemedy) -> list[Item]:
+    return [row(button(remedy.label, partial(apply_remedy, remedy), "remedy"), None)] if remedy else []
 
 
-def finding_view(finding: Finding, mend: Mend, link: QPushButton | None = None) -> QFrame:
+def finding_view(finding: Finding, apply_remedy: ApplyRemedy, link: QPushButton | None = None) -> QFrame:
     """With a link to its evidence, which a click anywhere on the finding follows."""
     words = [Label(finding.text), Label(finding.next_step, "muted")]
-    remedy = remedy_row(finding.remedy, mend)
+    remedy = remedy_row(finding.remedy, apply_remedy)
     view = callout(finding.verdict, VERDICT_WORDS[finding.verdict], *words, *remedy, link=link)
     if link:
         link.setAccessibleDescription(finding.text)
@@ -51,8 +51,8 @@ class _Clicker(QObject):
         return event.type() in (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonRelease)
 
 
-def refusal_view(heading: str, error: InputError, mend: Mend, *more: Item) -> QFrame:
-    return callout("concern", heading, Label(str(error)), *remedy_row(error.remedy, mend), *more)
+def refusal_view(heading: str, error: InputError, apply_remedy: ApplyRemedy, *more: Item) -> QFrame:
+    return callout("concern", heading, Label(str(error)), *remedy_row(error.remedy, apply_remedy), *more)
 
 
 def worst_first(findings: Iterable[Finding]) -> list[Finding]:
@@ -60,15 +60,15 @@ def worst_first(findings: Iterable[Finding]) -> list[Finding]:
 
 
 class Findings(Holder):
-    def __init__(self, mend: Mend) -> None:
+    def __init__(self, apply_remedy: ApplyRemedy) -> None:
         super().__init__()
-        self._mend = mend
+        self._apply_remedy = apply_remedy
         self._shown: list[Finding] = []
 
     def present(self, findings: Iterable[Finding]) -> None:
         if (ordered := worst_first(findings)) == self._shown:
             return
         self._shown = ordered
-        views = [finding_view(finding, self._mend) for finding in ordered[:_MOST_SHOWN]]
+        views = [finding_view(finding, self._apply_remedy) for finding in ordered[:_MOST_SHOWN]]
         rest = len(ordered) - len(views)
         self.hold(panel(*views, Label(f"And {rest:,} more." if rest else "", "muted")) if views else None)

@@ -11,15 +11,15 @@ from PySide6.QtWidgets import QFormLayout, QWidget
 from logitcheck.analysis import formats
 from logitcheck.gui.state.editor import Editor
 from logitcheck.gui.widgets.controls import (
-    Choice,
+    CheckBox,
     Control,
-    Number,
+    DropDown,
+    IntegerBox,
+    NumberBox,
     Option,
-    Press,
-    Several,
+    PushButton,
     TextBox,
-    Tick,
-    Whole,
+    ValueListBox,
     declared,
 )
 from logitcheck.gui.widgets.layout import stack
@@ -31,12 +31,12 @@ def _control_for(option: Option) -> type[Control]:
     if option.control:
         return option.control
     if option.choices or isinstance(kind, inspect.LiteralType):
-        return Choice
+        return DropDown
     by_type: dict[type, type[Control]] = {
-        inspect.BoolType: Tick,
-        inspect.IntType: Whole,
-        inspect.FloatType: Number,
-        inspect.VarTupleType: Several,
+        inspect.BoolType: CheckBox,
+        inspect.IntType: IntegerBox,
+        inspect.FloatType: NumberBox,
+        inspect.VarTupleType: ValueListBox,
     }
     return by_type.get(type(kind), TextBox)
 
@@ -74,7 +74,7 @@ class Form(QWidget):
         study = self._editor.study
         self._complaint.say("")
         for index, control in enumerate(self._controls):
-            applies = bool(control.option.when(study))
+            applies = control.option.applies(study)
             self._rows.setRowVisible(index, applies)
             if applies:
                 with QSignalBlocker(control.widget):
@@ -82,9 +82,9 @@ class Form(QWidget):
 
     def _add(self, option: Option, label_width: int) -> Control:
         control = _control_for(option)(option, self._editor, lambda value: self._enter(option, value))
-        if isinstance(control, Tick):
+        if isinstance(control, CheckBox):
             self._rows.addRow(control.widget)
-        elif isinstance(control, Press):
+        elif isinstance(control, PushButton):
             self._rows.addRow("", control.widget)
         else:
             label = Label(literal(option.label))
@@ -98,7 +98,7 @@ class Form(QWidget):
 
     def _enter(self, option: Option, value: Any) -> None:
         try:
-            self._editor.change(option.patch(self._editor.latest, value))
+            self._editor.change(option.edit(value))
         except msgspec.ValidationError:
             self.redraw()
             wanted = _wanted(declared(option.path)[0])

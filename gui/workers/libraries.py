@@ -16,8 +16,9 @@ _VIEWS = [
     "gui.model_tools.scoring",
 ]
 FOR_DATA = ["analysis.data.load", "analysis.tasks.prepare", *_PAGES]
+FOR_RUN_STEP = ["gui.steps.run.page"]
 FOR_PROJECTS = ["analysis.saving.project_file"]
-FOR_RESULTS = [*FOR_DATA, *FOR_PROJECTS, "analysis.run", "analysis.comparison", *_VIEWS]
+FOR_RESULTS = [*FOR_DATA, *FOR_RUN_STEP, *FOR_PROJECTS, "analysis.run", "analysis.comparison", *_VIEWS]
 _loaded: set[str] = set()
 
 
@@ -29,6 +30,10 @@ def need(names: Iterable[str]) -> None:
                 import_module(f"logitcheck.{name}")
             gc.freeze()  # a full collection over these modules would stall the window
             _loaded.add(name)
+
+
+def are_loaded(names: Iterable[str]) -> bool:
+    return _loaded.issuperset(names)
 
 
 @cache

@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.job import Job
@@ -42,13 +42,13 @@ class Opened:
     recovered: Path | None = None  # the copy that it came from, after a crash
 
 
-def file_options(file: DataFile) -> dict[str, object]:
+def file_options(file: DataFile) -> dict[str, Any]:
     return {key: getattr(file, key) for key in DataFile.__struct_fields__}
 
 
 def reading(data: Data) -> Data:
     """The settings that a table as read depends on."""
-    return Data(**{key: getattr(data, key) for key in (*DataFile.__struct_fields__, "link")})
+    return Data(**file_options(data), link=data.link)
 
 
 def read(request: Request, old: Work, job: Job) -> Work | Refusal:

@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from logitcheck.analysis.study import edits
 from logitcheck.gui.shell.garbage import collect_garbage_here
 from logitcheck.gui.shell.window import Window
 from logitcheck.gui.widgets import dialogs, theme
@@ -197,7 +198,9 @@ class User:
 
     def run(self, *sections):
         """Only the model and the sections named, to keep tests quick."""
-        self.window.document.change({"sections": ["coefficients", *sections], "splits": {"repeats": 20}})
+        self.window.document.change(
+            edits.SetOption("sections", ["coefficients", *sections]), edits.SetOption("splits.repeats", 20)
+        )
         self.click("Run")
 
     def metrics(self, section):

@@ -6,6 +6,7 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QTableView
 
+from logitcheck.analysis.study import edits
 from logitcheck.analysis.study.choices import Condition
 
 
@@ -55,7 +56,7 @@ def test_another_sheet_can_be_chosen_and_absent_columns_forgotten(user, cohort):
         cohort.to_excel(book, sheet_name="All", index=False)
         cohort.head(50).drop(columns="age").to_excel(book, sheet_name="Pilot", index=False)
     user.open(user.folder / "book.xlsx")
-    user.window.document.change({"model": {"outcome": "ill", "predictors": ["age", "smoker"]}})
+    user.window.document.change(edits.AssignRole("outcome", "ill"), edits.AddPredictors(("age", "smoker")))
     user.choose("Sheet or table", "Pilot")
     assert "50 rows, 8 columns" in user.text
     assert user.study.model.predictors == ("age", "smoker")

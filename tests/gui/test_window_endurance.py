@@ -10,6 +10,7 @@ from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QListWidget, QTreeView, QWidget
 
 from logitcheck.analysis import run as running
+from logitcheck.analysis.study import edits
 from logitcheck.gui.widgets import dialogs
 from logitcheck.gui.workers.pool import pool
 
@@ -71,7 +72,7 @@ def test_random_clicks_during_runs_end_in_results_or_a_reason(user, cohort, monk
     """pytest-qt fails the test on any exception in the window."""
     chance, window = random.Random(seed), user.window
     user.map(cohort)
-    window.document.change({"splits": {"repeats": 50}, "bootstrap": {"repeats": 50}})
+    window.document.change(edits.SetOption("splits.repeats", 50), edits.SetOption("bootstrap.repeats", 50))
     monkeypatch.setattr(dialogs, "file_to_open", lambda *arguments: user.folder / "cohort.csv")
     monkeypatch.setattr(dialogs, "file_to_save", lambda *arguments: None)
     monkeypatch.setattr(dialogs, "ask_name", lambda *arguments: "A name")

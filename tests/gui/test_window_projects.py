@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QTableView
 from logitcheck.analysis import run as running
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.saving import project_file
+from logitcheck.analysis.study import edits
 from logitcheck.gui.shell.window import Window
 from logitcheck.gui.widgets import dialogs
 from logitcheck.gui.widgets.dialogs import _ask
@@ -61,7 +62,7 @@ def test_a_full_disk_loses_neither_the_saved_project_nor_the_open_work(user, coh
     user.map(cohort)
     path = save(user)
     user.window.projects.recovery.end()  # its own warning is tested apart
-    user.window.document.change({"seed": 5})
+    user.window.document.change(edits.SetOption("seed", 5))
     with monkeypatch.context() as patch:
         patch.setattr(os, "fsync", full)
         user.replies.append("Save")
@@ -89,7 +90,7 @@ def test_a_damaged_project_is_refused_and_the_open_work_stays(user, cohort):
 def test_closing_asks_about_unsaved_work(user, cohort, reply, stays, seed):
     user.map(cohort)
     path = save(user)
-    user.window.document.change({"seed": 5})
+    user.window.document.change(edits.SetOption("seed", 5))
     user.replies.append(reply)
     user.press("Ctrl+W")
     assert "Save your work on work.logitcheck?" in user.questions[0]

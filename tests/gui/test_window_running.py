@@ -13,7 +13,8 @@ from logitcheck.analysis import run as running
 from logitcheck.analysis.data import load as loading
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.job import Cancelled, Job
-from logitcheck.gui.shell.app import apologise
+from logitcheck.analysis.study import edits
+from logitcheck.gui.shell.app import report_unexpected
 from logitcheck.gui.widgets.progress import time_left
 from logitcheck.gui.workers.pool import Worker, pool
 from logitcheck.gui.workers.process import Process
@@ -61,10 +62,10 @@ def test_cancel_stops_the_job_and_brings_back_the_previous_results(user, cohort,
 
 def test_a_change_during_a_run_marks_what_arrives(user, cohort, gate):
     user.map(cohort)
-    user.window.document.change({"sections": ["coefficients"]})
+    user.window.document.change(edits.SetOption("sections", ["coefficients"]))
     gate.guard(running, "run", 2)
     user.click("Run", wait=False)
-    user.window.document.change({"seed": 2})
+    user.window.document.change(edits.SetOption("seed", 2))
     gate.release()
     user.settle()
     assert user.window.runner.results.study.seed == 1
@@ -113,7 +114,8 @@ def test_a_remedy_among_the_results_changes_the_study_and_runs_again(user, cohor
     user.run("diagnostics")
     user.read("Diagnostics")
     findings = user.window.runner.results.sections[-1].findings
-    user.click(next(each.remedy.label for each in findings if each.remedy and "splines" in str(each.remedy)))
+    remedies = [each.remedy for each in findings if each.remedy]
+    user.click(next(each.label for each in remedies if isinstance(each.edit, edits.SetSpline)))
     assert "age" in user.window.runner.current.study.model.splines
 
 
@@ -139,7 +141,7 @@ def test_work_that_was_replaced_never_arrives(user):
 
 @pytest.mark.qt_no_exception_capture
 def test_an_unexpected_error_in_a_worker_gets_one_calm_message(user, monkeypatch):
-    monkeypatch.setattr(sys, "excepthook", lambda *error: apologise(user.window, *error))
+    monkeypatch.setattr(sys, "excepthook", lambda *error: report_unexpected(user.window, *error))
     refusals = []
     for _ in range(2):
         Worker(user.window).start(lambda job, post: 1 / 0, print, refusals.append)

@@ -8,6 +8,7 @@ import statsmodels.formula.api as smf
 from PySide6.QtCore import QLocale, Qt
 
 from logitcheck.analysis.formats import percent
+from logitcheck.analysis.study import edits
 from logitcheck.gui.model_tools import scoring
 from logitcheck.gui.widgets.controls import number
 
@@ -102,7 +103,7 @@ def test_a_report_never_replaces_the_data(user, cohort):
     cohort.to_excel(path, index=False)
     content = path.read_bytes()
     user.open(path)
-    user.window.document.change({"model": {"outcome": "ill", "predictors": ["age"]}})
+    user.window.document.change(edits.AssignRole("outcome", "ill"), edits.AddPredictors(("age",)))
     user.go("Run")
     user.run()
     user.answers.append(path)

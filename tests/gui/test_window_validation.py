@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QAbstractButton
 
+from logitcheck.analysis.study import edits
 from logitcheck.analysis.study.choices import External
 
 PAPER = "Term\tB\nConstant\t−3,8\nAge\t0,05\nsmoker = Current\t0,8\n"
@@ -76,7 +77,7 @@ def test_new_data_need_both_values_of_the_outcome(user, cohort):
 
 def test_new_data_that_cannot_be_read_say_why(user, cohort):
     user.map(cohort)
-    user.window.document.change({"external": {"file": str(user.folder / "gone.csv")}})
+    user.window.document.change(edits.SetOption("external.file", str(user.folder / "gone.csv")))
     user.settle()
     user.go("Run")
     assert "gone.csv could not be read" in user.text

@@ -1,11 +1,11 @@
-"""What every edit is, and the two that only set keys."""
+"""What every edit is, the two that only set keys, and the steps that the others share."""
 
 from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
-from logitcheck.analysis.study.choices import Recoding, Study
+from logitcheck.analysis.study.choices import Model, Names, Recoding, Study
 
 
 class Edit(msgspec.Struct, frozen=True, tag=True):
@@ -54,3 +54,17 @@ def with_data(study: Study, **fields: Any) -> Study:
 
 def with_recoding(study: Study, column: str, **fields: Any) -> Study:
     return replace(study, columns=study.columns | {column: replace(study.recoding(column), **fields)})
+
+
+def with_model_defaults(study: Study, *fields: str) -> Study:
+    return with_model(study, **{name: getattr(Model(), name) for name in fields})
+
+
+def with_member(members: Names, name: str, wanted: bool) -> Names:
+    others = tuple(member for member in members if member != name)
+    return (*others, name) if wanted else others
+
+
+def with_entry(table: dict[str, Any], key: str, value: Any) -> dict[str, Any]:
+    """None removes the entry."""
+    return {name: each for name, each in (table | {key: value}).items() if each is not None}

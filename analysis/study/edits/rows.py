@@ -15,6 +15,13 @@ class KeepRows(Edit, frozen=True):
         return with_data(study, keep=tuple(dict.fromkeys([*study.data.keep, self.condition])))
 
 
+class RemoveCondition(Edit, frozen=True):
+    condition: Condition
+
+    def edited(self, study: Study) -> Study:
+        return with_data(study, keep=tuple(each for each in study.data.keep if each != self.condition))
+
+
 class OmitRow(Edit, frozen=True):
     number: int  # in the file
 

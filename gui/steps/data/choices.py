@@ -7,8 +7,8 @@ from logitcheck.gui.state.columns import column_choices
 from logitcheck.gui.state.document import Document
 from logitcheck.gui.steps.data.conditions import Conditions
 from logitcheck.gui.steps.data.link import LinkPanel
+from logitcheck.gui.steps.data.missing_codes import missing_codes
 from logitcheck.gui.steps.data.reading import has_options, reading_fold
-from logitcheck.gui.steps.run.options import missing_codes
 from logitcheck.gui.widgets.findings import Findings
 from logitcheck.gui.widgets.form import Form
 from logitcheck.gui.widgets.inputs import Combo
@@ -23,7 +23,7 @@ class DataChoices(QWidget):
     def __init__(self, document: Document, advice: str = "", every_row: bool = False) -> None:
         super().__init__()
         self._document = document
-        self._notices = Findings(document.mend)
+        self._notices = Findings(document.apply_remedy)
         self._reading = reading_fold("How the file is read", document, self._origin)
         self._column, codes = Combo("Column with missing codes"), Holder()
         self._column.setPlaceholderText("Choose a column…")

@@ -9,6 +9,7 @@ from logitcheck.analysis.data.dataset import type_of
 from logitcheck.analysis.design.recode import described, meets
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.formats import counted
+from logitcheck.analysis.study import edits
 from logitcheck.analysis.study.choices import Condition, Rule
 from logitcheck.analysis.study.choices import Label as Value
 from logitcheck.gui.state.columns import MOST_LEVELS, column_choices
@@ -98,9 +99,7 @@ class Conditions(QWidget):
         except InputError as error:
             self._complaint.say(str(error))
         else:
-            keep = dict.fromkeys([*self._document.study.data.keep, condition])
-            self._document.change({"data": {"keep": list(keep)}})
+            self._document.change(edits.KeepRows(condition))
 
     def _remove(self, condition: Condition) -> None:
-        keep = [each for each in self._document.study.data.keep if each != condition]
-        self._document.change({"data": {"keep": keep}})
+        self._document.change(edits.RemoveCondition(condition))

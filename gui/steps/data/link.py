@@ -9,8 +9,8 @@ from logitcheck.analysis.data.dataset import Linked
 from logitcheck.analysis.formats import counted, percent
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.results import Table
-from logitcheck.analysis.study.choices import Link, Study
-from logitcheck.gui.state import edits
+from logitcheck.analysis.study import edits
+from logitcheck.analysis.study.choices import Data, Link, Study
 from logitcheck.gui.state.columns import column_choices
 from logitcheck.gui.state.document import Document
 from logitcheck.gui.steps.data.preview import Preview
@@ -60,9 +60,7 @@ class LinkPanel(Holder):
             LinkDialog(self, self._document, Link(file=str(path))).open()
 
     def _unlink(self, linked: Linked) -> None:
-        patch = edits.forgetting(self._document.study, linked.columns)
-        patch["data"]["link"] = None
-        self._document.change(patch)
+        self._document.change(edits.UnlinkFile(tuple(linked.columns)))
 
     def _compare(self) -> None:
         dataset, study = self._document.table, self._document.study
@@ -116,7 +114,7 @@ class LinkDialog(QDialog):
         second.loaded.connect(self._offer_keys)
         second.loading.changed.connect(self._enable)
         document.loading.changed.connect(self._conclude)
-        second.load(Request(Study().changed({"data": file_options(link)})))
+        second.load(Request(Study(data=Data(**file_options(link)))))
 
     def done(self, result: int) -> None:
         cancel_all(self)
@@ -145,10 +143,12 @@ class LinkDialog(QDialog):
 
     def _submit(self) -> None:
         key, other = self._key.value, self._linked_key.value
-        keys = {"key": key, "linked_key": None if other == key else other}
+        link = Link(
+            **file_options(self._second.study.data), key=key, linked_key=None if other == key else other
+        )
         self._complaint.say("")
         self._linking = True
-        self._document.change({"data": {"link": file_options(self._second.study.data) | keys}})
+        self._document.change(edits.LinkFile(link))
         self._conclude()
 
     def _conclude(self) -> None:

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtWidgets import QWidget
 
+from logitcheck.analysis.study import edits
+from logitcheck.analysis.study.edits.files import READING_OPTIONS
 from logitcheck.gui.state.document import Document
 from logitcheck.gui.state.editor import Editor
 from logitcheck.gui.widgets.buttons import button
@@ -21,8 +23,6 @@ from logitcheck.gui.workers.loading import Refusal
 if TYPE_CHECKING:
     from logitcheck.analysis.data.dataset import Origin
 
-_PROPOSED = dict.fromkeys(["header_row", "delimiter", "decimal", "encoding"])
-
 
 def reading_fold(title: str, editor: Editor, origin: Callable[[], Origin]) -> Fold:
     """Shows the options in force, whether the reader proposed them or the user chose them."""
@@ -32,16 +32,8 @@ def reading_fold(title: str, editor: Editor, origin: Callable[[], Origin]) -> Fo
         def in_force(study: Any) -> Any:
             return getattr(study.data, key) or getattr(origin().reading, key)
 
-        # What suited one sheet says nothing about another.
-        afresh = _PROPOSED if key == "table" else {}
-        return Option(
-            f"data.{key}",
-            label,
-            choices=choices,
-            when=in_force,
-            read=in_force,
-            write=lambda study, value: {"data": afresh | {key: value}},
-        )
+        write = edits.ChooseTable if key == "table" else None
+        return Option(f"data.{key}", label, choices=choices, when=in_force, read=in_force, write=write)
 
     options = [
         option("table", "Sheet or table", lambda: {table: table for table in origin().tables}),
@@ -50,7 +42,7 @@ def reading_fold(title: str, editor: Editor, origin: Callable[[], Origin]) -> Fo
         option("decimal", "Decimal mark", {".": "Point (1.5)", ",": "Comma (1,5)"}),
         option("encoding", "Text encoding", {codec: name for name, codec in ENCODINGS.items()}),
     ]
-    propose = button("Use the proposed options", lambda: editor.change({"data": _PROPOSED}), "link")
+    propose = button("Use the proposed options", lambda: editor.change(edits.UseProposedReading()), "link")
     fold = Fold(title, Form(editor, options), row(propose, None))
     if len(origin().tables) > 1:
         fold.unfold()
@@ -58,7 +50,7 @@ def reading_fold(title: str, editor: Editor, origin: Callable[[], Origin]) -> Fo
 
 
 def has_options(origin: Origin) -> bool:
-    return any(getattr(origin.reading, key) for key in ["table", *_PROPOSED])
+    return any(getattr(origin.reading, key) for key in ["table", *READING_OPTIONS])
 
 
 class RefusalBanner(Holder):
@@ -82,13 +74,13 @@ class RefusalBanner(Holder):
         if origin and has_options(origin):
             fold = reading_fold("Try reading it another way", draft, lambda: origin)
             fold.setFixedWidth(380)
-            if request and any(getattr(request.study.data, key) for key in _PROPOSED):
+            if request and any(getattr(request.study.data, key) for key in READING_OPTIONS):
                 fold.unfold()  # the user is in the middle of trying
             more.append(fold)
         kept = (
             f"{document.dataset.origin.name} and your choices are as they were." if document.dataset else ""
         )
         last = row(button("Dismiss", lambda: document.set_refusal(None)), Label(kept, "muted", False), None)
-        view = refusal_view("Not opened", refusal.error, draft.mend, *more, last)
+        view = refusal_view("Not opened", refusal.error, draft.apply_remedy, *more, last)
         draft.setParent(view)
         return view

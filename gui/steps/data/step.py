@@ -3,8 +3,8 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
-from logitcheck.gui.shell.commands import Commands
 from logitcheck.gui.state.document import Document
+from logitcheck.gui.steps.commands import StepCommands
 from logitcheck.gui.steps.data.reading import RefusalBanner
 from logitcheck.gui.steps.data.welcome import welcome
 from logitcheck.gui.widgets.buttons import action_button
@@ -12,7 +12,7 @@ from logitcheck.gui.widgets.layout import Holder, stack
 
 
 class DataStep(QWidget):
-    def __init__(self, document: Document, commands: Commands) -> None:
+    def __init__(self, document: Document, commands: StepCommands) -> None:
         super().__init__()
         self._document, self._commands = document, commands
         self._page = Holder()

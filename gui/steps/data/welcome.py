@@ -6,14 +6,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from logitcheck.analysis.data.examples import EXAMPLES, Example
-from logitcheck.gui.shell.commands import Commands
 from logitcheck.gui.state import preferences
+from logitcheck.gui.steps.commands import StepCommands
 from logitcheck.gui.widgets.buttons import button
 from logitcheck.gui.widgets.layout import Item, card, centred, panel, row, scrolled, stack
 from logitcheck.gui.widgets.text import Label, tip
 
 
-def welcome(commands: Commands) -> QWidget:
+def welcome(commands: StepCommands) -> QWidget:
     fit = _task(
         "Fit and check a model",
         "Open a table with a row for each person or case, and say what to predict and from what. "
@@ -54,7 +54,7 @@ def _task(title: str, words: str, *buttons: Item) -> QWidget:
     return panel(Label(title, "title"), Label(words), None, row(*buttons, None), role="card", margin=18)
 
 
-def _example(example: Example, commands: Commands) -> Item:
+def _example(example: Example, commands: StepCommands) -> Item:
     description = Label(example.description, "muted")
     description.setAlignment(Qt.AlignmentFlag.AlignTop)
     description.setIndent(5)
@@ -62,7 +62,7 @@ def _example(example: Example, commands: Commands) -> Item:
     return stack(row(opener, None), description, gap=0)
 
 
-def _recent(commands: Commands) -> QWidget:
+def _recent(commands: StepCommands) -> QWidget:
     lines = []
     for path in preferences.recent():
         opener = button(path.name, partial(commands.open_path, path), "link")

@@ -15,6 +15,7 @@ from logitcheck.gui.widgets.layout import Holder, Item, line, panel, row, scroll
 from logitcheck.gui.widgets.properties import named
 from logitcheck.gui.widgets.text import Label
 
+_ONE_RUN = "Change the model and run it again, and the two will stand side by side."
 _UNNAMED = "Latest run (not kept)"
 
 
@@ -51,23 +52,21 @@ class RunsDialog(QDialog):
         if runs != self._shown:
             self._shown = runs
             section = compare({run.name or _UNNAMED: run.results for run in runs})
-            advice = "Change the model and run it again, and the two will stand side by side." * (
-                len(runs) < 2
-            )
-            views = [block_view(block, self._runner.mend) for block in section.blocks]
+            advice = _ONE_RUN if len(runs) < 2 else ""
+            views = [block_view(block, self._runner.apply_remedy) for block in section.blocks]
             entries = [Label("The runs", "heading"), *map(self._entry, runs)]
             self._page.hold(panel(Label(section.title, "title"), Label(advice, "lead"), *views, *entries))
 
     def _entry(self, run: Run) -> Item:
         name, model = run.name or _UNNAMED, run.results.study.model
-        deeds = {"Keep…": partial(_name, self, self._runner, run)}
+        actions = {"Keep…": partial(_name, self, self._runner, run)}
         if run.name:
-            deeds = {
+            actions = {
                 "Go back to it": partial(self._return_to, run),
-                "Rename…": deeds["Keep…"],
+                "Rename…": actions["Keep…"],
                 "Remove": partial(self._discard, run),
             }
-        buttons = [named(button(words, deed, "link"), f"{words} {name}") for words, deed in deeds.items()]
+        buttons = [named(button(words, act, "link"), f"{words} {name}") for words, act in actions.items()]
         terms = listed([*model.predictors, *map(" × ".join, model.interactions)], 12)
         about = Label(f"{model.outcome} from {terms}" if terms else model.outcome, "muted")
         return line(stack(Label(name, "strong"), about, gap=0), *buttons)

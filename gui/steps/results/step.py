@@ -11,10 +11,10 @@ from logitcheck.analysis.formats import counted
 from logitcheck.analysis.results import Block, Finding, Section, Table
 from logitcheck.analysis.study.edits import SetOption
 from logitcheck.analysis.study.remedy import Remedy
-from logitcheck.gui.shell.commands import Commands
-from logitcheck.gui.shell.navigation import empty_page
 from logitcheck.gui.state.document import Document
 from logitcheck.gui.state.runner import Runner
+from logitcheck.gui.steps.commands import StepCommands
+from logitcheck.gui.steps.empty_page import empty_page
 from logitcheck.gui.steps.results.threshold import ThresholdSlider
 from logitcheck.gui.widgets.blocks import block_view
 from logitcheck.gui.widgets.buttons import OptionalButton, action_button, button
@@ -25,7 +25,7 @@ from logitcheck.gui.widgets.properties import named, styled
 from logitcheck.gui.widgets.text import Label
 
 
-def report_buttons(commands: Commands) -> list[Item]:
+def report_buttons(commands: StepCommands) -> list[Item]:
     others = button("Other formats   ")
     menu = QMenu(others)
     menu.addActions([action for suffix, action in commands.exports.items() if suffix != ".pdf"])
@@ -36,7 +36,7 @@ def report_buttons(commands: Commands) -> list[Item]:
 
 class ResultsStep(QWidget):
     def __init__(
-        self, document: Document, runner: Runner, commands: Commands, show_checks: Callable[[], None]
+        self, document: Document, runner: Runner, commands: StepCommands, show_checks: Callable[[], None]
     ) -> None:
         super().__init__()
         self._runner, self._commands, self._show_checks = runner, commands, show_checks
@@ -115,7 +115,7 @@ class ResultsStep(QWidget):
         more = (
             [row(action_button("Look at the new data…", self._commands.new_data), None)] if has_file else []
         )
-        return refusal_view("The run stopped", problem, self._runner.mend, *more)
+        return refusal_view("The run stopped", problem, self._runner.apply_remedy, *more)
 
     def _adopt(self, threshold: float) -> None:
         """Beside the user's own thresholds, of which the oldest gives way when they are too many."""
@@ -123,7 +123,7 @@ class ResultsStep(QWidget):
         thresholds = list(dict.fromkeys([*own, threshold]))[
             -declared(("decision", "thresholds"))[0].max_length :
         ]
-        self._runner.mend(Remedy("", SetOption("decision.thresholds", thresholds)))
+        self._runner.apply_remedy(Remedy("", SetOption("decision.thresholds", thresholds)))
         self._picked = section
 
     def _open(self, section: Section | None) -> None:
@@ -144,14 +144,14 @@ class ResultsStep(QWidget):
     def _view(self, block: Block, section: Section) -> QWidget:
         """The summary gathers findings from elsewhere. In any other section the evidence is beneath them."""
         if not (isinstance(block, Finding) and section.id == "summary"):
-            return block_view(block, self._runner.mend)
+            return block_view(block, self._runner.apply_remedy)
         for other in self._sections:
             if other.id != section.id and block in other.findings:
                 link = button(f"See {other.title}", partial(self._turn_to, other.id), "link")
                 break
         else:  # it comes from the checks before fitting
             link = button("See the checks", self._show_checks, "link")
-        return finding_view(block, self._runner.mend, link)
+        return finding_view(block, self._runner.apply_remedy, link)
 
 
 _STALE = "Your choices or data have changed since these results were made. Run again before exporting."

@@ -1,6 +1,5 @@
 """The coefficients of a published model, typed or pasted into a table."""
 
-from types import MappingProxyType
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker
@@ -17,9 +16,9 @@ from PySide6.QtWidgets import (
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.formats import label
 from logitcheck.analysis.scoring.typed import pasted_coefficients
+from logitcheck.analysis.study import edits
 from logitcheck.analysis.study.choices import Existing
 from logitcheck.gui.state.document import Document
-from logitcheck.gui.state.editor import Patch
 from logitcheck.gui.widgets.buttons import button
 from logitcheck.gui.widgets.controls import Option, not_a_number, number
 from logitcheck.gui.widgets.form import Form
@@ -100,7 +99,7 @@ class Coefficients(QWidget):
             if "\n" in typed or "\t" in typed:  # several cells, pasted into one
                 self._take(typed)
             else:
-                self._set(self._edited(item.row(), item.column(), typed))
+                self._document.change(edits.SetCoefficients(self._edited(item.row(), item.column(), typed)))
         except InputError as error:
             self._redraw()
             self._complaint.say(str(error))
@@ -132,8 +131,4 @@ class Coefficients(QWidget):
         intercept, coefficients = pasted_coefficients(text)
         if not coefficients:
             raise InputError("Copy lines that each hold a term and then its number, such as: age 0.04")
-        self._set(coefficients, {} if intercept is None else {"intercept": intercept})
-
-    def _set(self, coefficients: dict[str, float], more: Patch | None = None) -> None:
-        # A dict would be merged with the old terms, and lose its order.
-        self._document.change({"existing": {"coefficients": MappingProxyType(coefficients), **(more or {})}})
+        self._document.change(edits.SetCoefficients(coefficients, intercept))

@@ -8,7 +8,7 @@ from PySide6.QtCore import QAbstractTableModel, QEvent, QMimeData, QModelIndex, 
 from PySide6.QtGui import QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QApplication, QHeaderView, QTreeView, QWidget
 
-from logitcheck.gui.state import edits
+from logitcheck.analysis.study import edits
 from logitcheck.gui.state.document import Document
 from logitcheck.gui.widgets.properties import named
 from logitcheck.gui.widgets.tables import TOP, Index, Role
@@ -50,9 +50,9 @@ class _Names(QAbstractTableModel):
         return None
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
-        name, model = self.names[index.row()], self._document.study.model
+        names = (self.names[index.row()],)
         wanted = Qt.CheckState(value) == Qt.CheckState.Checked
-        self._document.change(edits.with_predictors(model, [name]) if wanted else model.without(name))
+        self._document.change(edits.AddPredictors(names) if wanted else edits.RemovePredictors(names))
         self.dataChanged.emit(index, index)
         return True
 

@@ -2,30 +2,28 @@
 
 from functools import partial
 
-import msgspec
 from PySide6.QtWidgets import QRadioButton, QWidget
 
 from logitcheck.analysis.data.dataset import Dataset
+from logitcheck.analysis.study import edits
 from logitcheck.analysis.study.choices import Existing, Study
 from logitcheck.gui.state.document import Document
-from logitcheck.gui.state.editor import Patch
-from logitcheck.gui.steps.run.options import ModelFile
-from logitcheck.gui.steps.variables import needs
+from logitcheck.gui.steps.variables import requirements
 from logitcheck.gui.steps.variables.coefficients import Coefficients
 from logitcheck.gui.steps.variables.matching import MatchingPanel
-from logitcheck.gui.widgets.controls import AnyColumn, Option
+from logitcheck.gui.widgets.controls import ColumnDropDown, Option
+from logitcheck.gui.widgets.file_controls import ModelFileChooser
 from logitcheck.gui.widgets.form import Form
 from logitcheck.gui.widgets.layout import Fold, card, row, stack
 from logitcheck.gui.widgets.properties import named, reveal
 
 _SOURCES = {"coefficients": "Coefficients", "predictions": "A column of predictions", "file": "A model file"}
-_OF_A_SOURCE = (*_SOURCES, "intercept", "ratios", "match")
 _PREDICTIONS = Option(
-    "existing.predictions", "Predictions", "The column of predicted risks or rates.", control=AnyColumn
+    "existing.predictions", "Predictions", "The column of predicted risks or rates.", control=ColumnDropDown
 )
-_FILE = Option("existing.file", "Model file", "One that Logitcheck saved.", control=ModelFile)
+_FILE = Option("existing.file", "Model file", "One that Logitcheck saved.", control=ModelFileChooser)
 _COMPARE = Option(
-    "existing.compare", "Compare with", "A column of another model’s predictions.", control=AnyColumn
+    "existing.compare", "Compare with", "A column of another model’s predictions.", control=ColumnDropDown
 )
 _PERCENT = Option(
     "existing.percent",
@@ -39,7 +37,7 @@ class ExistingPanel(QWidget):
         super().__init__()
         self._document = document
         self._source = "coefficients"
-        self._aside: dict[str, Patch] = {}  # so that a look at another source loses nothing
+        self._aside: dict[str, Existing] = {}  # so that a look at another source loses nothing
         self._radios = {key: named(QRadioButton(words), words) for key, words in _SOURCES.items()}
         self._pages = {
             "coefficients": Coefficients(document),
@@ -68,16 +66,15 @@ class ExistingPanel(QWidget):
 
     def _turn_to(self, source: str) -> None:
         if source != self._source:
-            held = msgspec.to_builtins(self._document.study.existing)
-            self._aside[self._source] = {key: held.get(key) for key in _OF_A_SOURCE}
+            self._aside[self._source] = self._document.study.existing or Existing()
             self._source = source
-            self._document.change({"existing": self._aside.get(source, dict.fromkeys(_OF_A_SOURCE))})
+            self._document.change(edits.ReplaceExisting(self._aside.get(source, Existing())))
 
 
 def existing_matching(document: Document) -> QWidget:
     return MatchingPanel(document, "existing", _survey)
 
 
-def _survey(study: Study, dataset: Dataset) -> dict[str, needs.Supply]:
+def _survey(study: Study, dataset: Dataset) -> dict[str, requirements.ColumnMatch]:
     existing = study.existing or Existing()
-    return needs.supplies(needs.of_existing(existing, dataset), dataset, existing.match)
+    return requirements.column_matches(requirements.of_existing(existing, dataset), dataset, existing.match)

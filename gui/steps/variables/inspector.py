@@ -1,19 +1,23 @@
 """One column: what it holds, and how the study names, reads and transforms it."""
 
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from logitcheck.analysis.formats import counted
+from logitcheck.analysis.study import edits
 from logitcheck.analysis.study.choices import Study
-from logitcheck.gui.state import edits
-from logitcheck.gui.state.columns import Columns, treatment
+from logitcheck.analysis.study.columns import treated_as
+from logitcheck.gui.state.columns import Columns, can_recode
 from logitcheck.gui.state.document import Document
-from logitcheck.gui.state.editor import Patch
-from logitcheck.gui.steps.run.options import missing_codes
+from logitcheck.gui.steps.data.missing_codes import missing_codes
 from logitcheck.gui.steps.variables.histogram import Histogram, finite_values
 from logitcheck.gui.steps.variables.levels import Levels
 from logitcheck.gui.widgets.buttons import button
-from logitcheck.gui.widgets.controls import Choices, Option, Tick, declared
+from logitcheck.gui.widgets.controls import CheckBox, Choices, Key, Option, declared
 from logitcheck.gui.widgets.form import Form
 from logitcheck.gui.widgets.layout import Holder, card, row, stack
 from logitcheck.gui.widgets.text import Label
@@ -42,9 +46,9 @@ class Inspector(QWidget):
 
     def _redraw(self) -> None:
         dataset, study, name = self._document.table, self._document.study, self._name
-        self._reset.setEnabled(study.changed(self._restoring(study)) != study)
+        self._reset.setEnabled(edits.ResetColumn(name).apply(study) != study)
         # The histogram stays while a number is being cut, to help in choosing where.
-        numeric = self._columns.kind(name) == "number" or treatment(study, name) == "cut"
+        numeric = self._columns.kind(name) == "number" or treated_as(study, name) == "cut"
         if name not in dataset.frame or (id(dataset), numeric) == self._shown:
             return
         self._shown = id(dataset), numeric
@@ -54,14 +58,8 @@ class Inspector(QWidget):
         drawn = numeric and has_numbers and missing < len(dataset.frame)
         self._histogram.hold(Histogram(dataset, name) if drawn else None)
 
-    def _restoring(self, study: Study) -> Patch:
-        patch = edits.with_treatment(study, self._name, "as_read")
-        if treatment(study, self._name) == "as_read" and not study.recoding(self._name).merge:
-            patch["model"].pop("event", None)  # the levels stay as they are
-        return patch | {"columns": {self._name: None}, "data": {"missing": {self._name: None}}}
-
     def _restore(self) -> None:
-        self._document.change(self._restoring(self._document.study))
+        self._document.change(edits.ResetColumn(self._name))
 
     def _treatments(self) -> Choices:
         cut = {"cut": "Two groups, cut at a value"}
@@ -74,29 +72,31 @@ class Inspector(QWidget):
                 return {"as_read": "Categories", "numeric": "Number (its codes)", **cut}
         return {}
 
-    def _treat(self, study: Study, how: str) -> Patch:
-        patch = edits.with_treatment(study, self._name, how)
-        if how == "cut":
-            values = finite_values(self._document.table, self._name)
-            # The median, unless it is the lowest value and would leave one group empty.
-            higher = values[values > values.min(initial=np.inf)]
-            cut = max(np.median(values), higher.min()) if len(higher) else 0
-            patch["columns"][self._name]["cut"] = float(f"{cut:.4g}")
-        return patch
+    def _treat(self, how: Any) -> edits.Edit:
+        if how != "cut":
+            return edits.TreatAs(self._name, how)
+        values = finite_values(self._document.table, self._name)
+        # The median, unless it is the lowest value and would leave one group empty.
+        higher = values[values > values.min(initial=np.inf)]
+        cut = max(np.median(values), higher.min()) if len(higher) else 0
+        return edits.CutInTwo(self._name, float(f"{cut:.4g}"))
 
     def _shape_options(self) -> list[Option]:
         name, columns = self._name, self._columns
         knots = declared(("model", "splines", name))[0]
         curves = {count: f"Curve (spline, {count} knots)" for count in range(knots.ge, knots.le + 1)}
 
-        def predictor(study: Study) -> bool:
-            return name in study.model.predictors and not study.existing
+        def of_predictor(key: Key, label: str, when: Callable[[Study], object], **more: Any) -> Option:
+            def wanted(study: Study) -> object:
+                return name in study.model.predictors and when(study)
 
-        def number_predictor(study: Study) -> bool:
-            return predictor(study) and columns.kind(name) == "number"
+            return Option(key, label, task="development", when=wanted, **more)
+
+        def is_number(study: Study) -> bool:
+            return columns.kind(name) == "number"
 
         def treated(study: Study) -> str:
-            return how if (how := treatment(study, name)) in self._treatments() else "as_read"
+            return how if (how := treated_as(study, name)) in self._treatments() else "as_read"
 
         return [
             Option(
@@ -104,7 +104,7 @@ class Inspector(QWidget):
                 "Treat as",
                 "Codes such as 1, 2, 3 for regions are categories. Cut a number to get a yes-or-no outcome.",
                 self._treatments,
-                when=lambda study: edits.can_recode(study, name) and self._treatments(),
+                when=lambda study: can_recode(study, name) and self._treatments(),
                 read=treated,
                 write=self._treat,
             ),
@@ -112,33 +112,34 @@ class Inspector(QWidget):
                 ("columns", name, "cut"),
                 "Cut at",
                 "One group is below this value, and the other is at or above it.",
-                when=lambda study: treatment(study, name) == "cut",
-                write=lambda study, cut: edits.with_levels(study, name, {"cut": cut, "merge": None}),
+                when=lambda study: treated_as(study, name) == "cut",
+                write=partial(edits.CutInTwo, name),
             ),
-            Option(
+            of_predictor(
                 ("model", "reference", name),
                 "Reference",
-                "The level that the others are compared with.",
-                lambda: {None: "The first level", **columns.level_choices(name)},
-                when=lambda study: predictor(study) and columns.kind(name) == "category",
+                lambda study: columns.kind(name) == "category",
+                help="The level that the others are compared with.",
+                choices=lambda: {None: "The first level", **columns.level_choices(name)},
                 read=lambda study: columns.level(name, study.model.reference.get(name)),
             ),
-            Option(
+            of_predictor(
                 ("model", "splines", name),
                 "Shape",
-                "A restricted cubic spline lets the effect bend. More knots allow more bends.",
-                {None: "Straight line", **curves},
-                when=number_predictor,
+                is_number,
+                help="A restricted cubic spline lets the effect bend. More knots allow more bends.",
+                choices={None: "Straight line", **curves},
+                write=partial(edits.SetSpline, name),
             ),
-            Option(("columns", name, "per"), "Effect per", "10 gives “per 10 years”.", when=number_predictor),
-            Option(("columns", name, "log"), "Use its logarithm", when=number_predictor),
-            Option(
-                "model.pinned",
+            of_predictor(("columns", name, "per"), "Effect per", is_number, help="10 gives “per 10 years”."),
+            of_predictor(("columns", name, "log"), "Use its logarithm", is_number),
+            of_predictor(
+                ("model", "pinned"),
                 "Never remove in selection",
-                when=lambda study: predictor(study) and study.model.selection != "none",
+                lambda study: study.model.selection != "none",
                 read=lambda study: name in study.model.pinned,
-                write=lambda study, on: {"model": {"pinned": edits.toggled(study.model.pinned, name, on)}},
-                control=Tick,
+                write=partial(edits.PinPredictor, name),
+                control=CheckBox,
             ),
         ]
 

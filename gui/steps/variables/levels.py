@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
-from logitcheck.gui.state import edits
-from logitcheck.gui.state.columns import Columns
+from logitcheck.analysis.study import edits
+from logitcheck.gui.state.columns import Columns, can_recode
 from logitcheck.gui.state.document import Document
 from logitcheck.gui.widgets import dialogs
 from logitcheck.gui.widgets.buttons import button
@@ -63,7 +63,7 @@ class Levels(QWidget):
     def _enable(self) -> None:
         selected, levels = self._selected, self._levels
         for each in (self._up, self._down, self._merge):
-            each.setVisible(edits.can_recode(self._document.study, self._name))
+            each.setVisible(can_recode(self._document.study, self._name))
         movable = len(selected) == 1
         self._up.setEnabled(movable and selected[0] != levels[0])
         self._down.setEnabled(movable and selected[0] != levels[-1])
@@ -73,11 +73,11 @@ class Levels(QWidget):
         order = self._levels
         index = order.index(self._selected[0])
         order.insert(index + step, order.pop(index))
-        self._document.change({"columns": {self._name: {"order": order}}})
+        self._document.change(edits.OrderLevels(self._name, tuple(order)))
 
     def _merge_selected(self) -> None:
         levels = self._selected
         if new := dialogs.ask_name(self, "Merge or rename", "Name of the new level:", " or ".join(levels)):
-            self._document.change(
-                edits.with_merge(self._document.study, self._name, levels, new, self._levels)
-            )
+            # A level that already has the name is listed too, so that a later merge takes it along.
+            members = tuple(level for level in self._levels if level in levels or level == new)
+            self._document.change(edits.MergeLevels(self._name, {new: members}))

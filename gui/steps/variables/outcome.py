@@ -1,33 +1,36 @@
 """What is predicted: the outcome, its event, and how rows are counted."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QWidget
 
 from logitcheck.analysis.design.recode import proposed_event
+from logitcheck.analysis.study import edits
 from logitcheck.analysis.study.choices import Study
-from logitcheck.gui.state import edits
+from logitcheck.analysis.study.columns import Role
 from logitcheck.gui.state.columns import Columns
 from logitcheck.gui.state.document import Document
-from logitcheck.gui.state.editor import Patch
-from logitcheck.gui.steps.run.options import logistic
 from logitcheck.gui.steps.variables.column_list import DropZone
-from logitcheck.gui.widgets.controls import Choices, Option, Press
+from logitcheck.gui.widgets.controls import Choices, Option, PushButton
 from logitcheck.gui.widgets.form import Form
 from logitcheck.gui.widgets.layout import Fold, card
 
+_TASKS = {"development": "Fit and check a model", "validation": "Validate a model made elsewhere"}
 _FAMILIES = {"logistic": "Yes or no (logistic)", "poisson": "A count or rate (Poisson)"}
 
 
 def outcome_card(document: Document, columns: Columns) -> QWidget:
     names: Choices = {name: name for name in columns.names}
 
-    def role(key: str, label: str, help: str, family: str | None = None) -> Option:
+    def role(key: Role, label: str, help: str, family: str | None = None) -> Option:
         return Option(
             f"model.{key}",
             label,
             help,
             names if key == "outcome" else {None: "None", **names},
-            when=lambda study: family in (None, study.model.family) or getattr(study.model, key),
-            write=lambda study, name: edits.with_role(study.model, key, name),
+            family=family,
+            shown_while_set=True,
+            write=partial(edits.AssignRole, key),
         )
 
     def event(study: Study) -> str | None:
@@ -37,7 +40,7 @@ def outcome_card(document: Document, columns: Columns) -> QWidget:
         )
 
     def has_event(study: Study) -> bool:
-        return logistic(study) and not study.model.trials and bool(columns.counts(study.model.outcome))
+        return not study.model.trials and bool(columns.counts(study.model.outcome))
 
     def looks_counted(study: Study) -> bool:
         levels = columns.counts(study.model.outcome)
@@ -47,50 +50,48 @@ def outcome_card(document: Document, columns: Columns) -> QWidget:
     def other_levels(study: Study) -> list[str]:
         return [level for level in columns.counts(study.model.outcome) if level != event(study)]
 
-    def against_the_rest(study: Study, pressed: bool) -> Patch:
-        name = study.model.outcome
-        return edits.with_merge(
-            study, name, other_levels(study), f"Not {event(study)}", list(columns.counts(name))
-        )
+    def against_the_rest(pressed: bool) -> edits.Edit:
+        study = document.study
+        return edits.MergeLevels(study.model.outcome, {f"Not {event(study)}": tuple(other_levels(study))})
+
+    def choose_task(task: str) -> edits.Edit:
+        return edits.DevelopModel() if task == "development" else edits.ValidateModel(document.last_existing)
 
     main = [
-        Option(
-            "existing",
-            "Task",
-            choices={False: "Fit and check a model", True: "Validate a model made elsewhere"},
-            read=lambda study: study.existing is not None,
-            write=lambda _, validating: edits.with_task(document.last_existing if validating else None),
-        ),
+        Option("existing", "Task", choices=_TASKS, read=lambda study: study.task, write=choose_task),
         role("outcome", "Outcome", "The column that the model predicts."),
-        Option("model.family", "It records", choices=_FAMILIES, write=lambda _, it: edits.with_family(it)),
+        Option("model.family", "It records", choices=_FAMILIES, write=edits.SetFamily),
         Option(
             "model.family",
             "Model it as a count",
+            family="logistic",
             when=looks_counted,
-            write=lambda study, pressed: edits.with_family("poisson"),
-            control=Press,
+            write=lambda pressed: edits.SetFamily("poisson"),
+            control=PushButton,
         ),
         Option(
             "model.event",
             "The event is",
             "The value whose probability is predicted.",
             lambda: columns.level_choices(document.study.model.outcome),
+            family="logistic",
             when=has_event,
             read=event,
         ),
         Option(
             "model.event",
             "Count every other value as no event",
+            family="logistic",
             when=lambda study: has_event(study) and event(study) and len(other_levels(study)) > 1,
             write=against_the_rest,
-            control=Press,
+            control=PushButton,
         ),
         role("exposure", "Exposure", "Time or size at risk, such as person-years.", "poisson"),
         Option(
             "model.rate",
             "The outcome is already a rate, not a count",
             when=lambda study: study.model.exposure or study.model.rate,
-            write=lambda study, rate: {"model": {"rate": rate, "rate_per": None}},
+            write=edits.SetRate,
         ),
         Option("model.rate_per", "The rate is per", "Such as 1000.", when=lambda study: study.model.rate),
     ]
@@ -111,5 +112,5 @@ def outcome_card(document: Document, columns: Columns) -> QWidget:
     if any(option.value(document.study) for option in grouped):
         fold.unfold()
     made = card("What to predict", Form(document, main), fold)
-    DropZone(made, lambda names: document.change(edits.with_role(document.study.model, "outcome", names[0])))
+    DropZone(made, lambda names: document.change(edits.AssignRole("outcome", names[0])))
     return made

@@ -3,7 +3,8 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from logitcheck.gui.state import edits
+from logitcheck.analysis.study import edits
+from logitcheck.analysis.study.columns import role_of
 from logitcheck.gui.state.checks import Checks
 from logitcheck.gui.state.columns import Columns
 from logitcheck.gui.state.document import Document
@@ -20,7 +21,9 @@ from logitcheck.gui.widgets.text import Label
 
 
 class VariablesPage(QWidget):
-    """Built afresh for each table that is read, and for each task."""
+    """What the pages of both tasks share. One is built afresh for each table that is read."""
+
+    picks_predictors: bool
 
     def __init__(self, document: Document, checks: Checks) -> None:
         super().__init__()
@@ -32,20 +35,17 @@ class VariablesPage(QWidget):
         self._search = named(
             QLineEdit(placeholderText="Search", clearButtonEnabled=True), "Search the columns"
         )
-        fitting = document.study.existing is None
-        self._list = ColumnList("Columns", document, self._describe, ticks=fitting)
+        self._list = ColumnList("Columns", document, self._describe, ticks=self.picks_predictors)
         self._as_outcome = button("Use as outcome", self._use_as_outcome)
         self._as_predictors = button("Add as predictors")
-        reveal(self._as_predictors, fitting)
-        buttons = row(self._as_outcome, self._as_predictors)
-        left = card(
-            "Columns", Label("Tick the predictors." * fitting, "muted"), self._search, self._list, buttons
-        )
+        reveal(self._as_predictors, self.picks_predictors)
+        hint = Label("Tick the predictors." if self.picks_predictors else "", "muted")
+        left = card("Columns", hint, self._search, self._list, row(self._as_outcome, self._as_predictors))
         left.setFixedWidth(max(320, left.minimumSizeHint().width()))
 
         outcome = outcome_card(document, columns)
-        model = self._predictors() if fitting else ExistingPanel(document)
-        self._findings = Findings(checks.mend)
+        model = self.model_panel()
+        self._findings = Findings(checks.apply_remedy)
         self._verdict = Label(role="muted")
         self._checked = card("Checks before fitting", self._verdict, self._findings)
         self._middle = middle = scrolled("The model", panel(outcome, model, self._checked, None, gap=12))
@@ -53,8 +53,7 @@ class VariablesPage(QWidget):
         self._inspector = Holder()
         advice = "Click a column to see its values, treat it as categories, or give it a name and a unit."
         self._inspector.hold(card("Column details", Label(advice, "muted")))
-        matching = [] if fitting else [existing_matching(document)]
-        right = scrolled("Column details", panel(*matching, self._inspector, None, gap=12), 370)
+        right = scrolled("Column details", panel(*self.side_panels(), self._inspector, None, gap=12), 370)
         self.setLayout(row(left, middle, right, gap=14, margin=14))
 
         self._search.textChanged.connect(self._filter)
@@ -64,21 +63,23 @@ class VariablesPage(QWidget):
         self._list.focused.connect(lambda: right.verticalScrollBar().setValue(self._inspector.y()))
         document.changed.connect(self._redraw)
         checks.changed.connect(self._show_checks)
-        checks.sought.connect(self._scroll_to_checks, Qt.ConnectionType.QueuedConnection)  # once laid out
+        checks.findings_requested.connect(
+            self._scroll_to_checks, Qt.ConnectionType.QueuedConnection
+        )  # once laid out
         self._filter()
         self._checked.hide()
         self._redraw()
         self._show_checks()
 
-    def _predictors(self) -> QWidget:
-        predictors = Predictors(self._document, self._columns)
-        predictors.list.focused.connect(self._inspect)
-        self._list.entered_names.connect(predictors.add)
-        self._as_predictors.clicked.connect(lambda: predictors.add(self._list.selected))
-        return predictors
+    def model_panel(self) -> QWidget:
+        raise NotImplementedError
+
+    def side_panels(self) -> list[QWidget]:
+        """Above the column's details."""
+        return []
 
     def _describe(self, name: str) -> str:
-        return edits.role_of(self._document.study.model, name) or self._columns.kind(name) or ""
+        return role_of(self._document.study.model, name) or self._columns.kind(name) or ""
 
     def _filter(self) -> None:
         wanted, labels = self._search.text().strip().casefold(), self._document.table.labels
@@ -97,7 +98,7 @@ class VariablesPage(QWidget):
         self._as_predictors.setEnabled(bool(self._list.selected))
 
     def _use_as_outcome(self) -> None:
-        self._document.change(edits.with_role(self._document.study.model, "outcome", self._list.selected[0]))
+        self._document.change(edits.AssignRole("outcome", self._list.selected[0]))
 
     def _inspect(self, name: str) -> None:
         if name != self._inspected and self._columns.kind(name):
@@ -119,3 +120,27 @@ class VariablesPage(QWidget):
             self._findings.present(prepared.findings if prepared else [])
             self._verdict.say("" if prepared and prepared.findings else "Nothing to report.")
             self._checked.setVisible(prepared is not None)
+
+
+class DevelopmentPage(VariablesPage):
+    picks_predictors = True
+
+    def model_panel(self) -> QWidget:
+        predictors = Predictors(self._document, self._columns)
+        predictors.list.focused.connect(self._inspect)
+        self._list.entered_names.connect(predictors.add)
+        self._as_predictors.clicked.connect(lambda: predictors.add(self._list.selected))
+        return predictors
+
+
+class ValidationPage(VariablesPage):
+    picks_predictors = False
+
+    def model_panel(self) -> QWidget:
+        return ExistingPanel(self._document)
+
+    def side_panels(self) -> list[QWidget]:
+        return [existing_matching(self._document)]
+
+
+PAGES = {"development": DevelopmentPage, "validation": ValidationPage}

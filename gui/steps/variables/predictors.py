@@ -5,11 +5,11 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from logitcheck.analysis.formats import counted, label, listed
+from logitcheck.analysis.study import edits
 from logitcheck.analysis.study.choices import Study
-from logitcheck.gui.state import edits
+from logitcheck.analysis.study.columns import role_of
 from logitcheck.gui.state.columns import Columns
 from logitcheck.gui.state.document import Document
-from logitcheck.gui.state.editor import Patch
 from logitcheck.gui.steps.variables.column_list import ColumnList, DropZone
 from logitcheck.gui.widgets import dialogs
 from logitcheck.gui.widgets.buttons import button, removable
@@ -25,7 +25,8 @@ _FITTING = [
         "Estimation",
         "Firth's method is used anyway when a predictor separates events from non-events.",
         {"automatic": "Maximum likelihood, or Firth's if needed", "firth": "Always Firth's method"},
-        when=lambda study: study.model.family == "logistic" or study.model.estimator != "automatic",
+        family="logistic",
+        shown_while_set=True,
     ),
     Option(
         "model.selection",
@@ -63,10 +64,10 @@ class Predictors(QWidget):
         self._redraw()
 
     def add(self, names: list[str]) -> None:
-        self._document.change(edits.with_predictors(self._document.study.model, names))
+        self._document.change(edits.AddPredictors(tuple(names)))
 
     def _drop(self, names: list[str]) -> None:
-        self._document.change(self._document.study.model.without(*names))
+        self._document.change(edits.RemovePredictors(tuple(names)))
 
     def _enable(self) -> None:
         self._remove.setEnabled(bool(self.list.selected))
@@ -129,44 +130,36 @@ class _Terms(QWidget):
         self._linked.setVisible(self._document.table.linked is not None)
         if (terms := _removals(study)) != self._shown:
             self._shown = terms
-            lines = [removable(words, partial(self._change, change)) for words, change in terms]
+            lines = [removable(words, partial(self._document.change, edit)) for words, edit in terms]
             self._made.hold(panel(*lines, gap=0) if lines else None)
 
-    def _change(self, model: Patch) -> None:
-        self._document.change({"model": model})
-
     def _add_interaction(self) -> None:
-        term, present = self._predictors.selected, self._document.study.model.interactions
-        if set(term) not in map(set, present):
-            self._change({"interactions": [*present, term]})
+        self._document.change(edits.AddInteraction(tuple(self._predictors.selected)))
 
     def _add_group(self) -> None:
-        members = self._predictors.selected
+        members = tuple(self._predictors.selected)
         proposal = f"Group {len(self._document.study.model.groups) + 1}"
         if name := dialogs.ask_name(self, "Test as a group", "Name of the group in the report:", proposal):
-            self._change({"groups": {name: members}})
+            self._document.change(edits.GroupPredictors(name, members))
 
     def _set_block(self, names: list[str]) -> None:
-        self._change({"added_value": names})
+        self._document.change(edits.SetAddedValue(tuple(names)))
 
     def _add_linked(self) -> None:
         """The linked predictors already chosen, or else every linked column."""
         model, linked = self._document.study.model, self._document.table.linked
-        free = [name for name in (linked.columns if linked else ()) if not edits.role_of(model, name)]
-        block = [name for name in free if name in model.predictors] or free
-        self._change(edits.with_predictors(model, block)["model"] | {"added_value": block})
+        free = [name for name in (linked.columns if linked else ()) if not role_of(model, name)]
+        self._set_block([name for name in free if name in model.predictors] or free)
 
 
-def _removals(study: Study) -> list[tuple[str, Patch]]:
-    """Each term in words, with the change to the model that removes it."""
+def _removals(study: Study) -> list[tuple[str, edits.Edit]]:
+    """Each term in words, with the edit that removes it."""
     model = study.model
-    terms: list[tuple[str, Patch]] = [
-        (f"Interaction: {' × '.join(term)}", {"interactions": [t for t in model.interactions if t != term]})
-        for term in model.interactions
+    terms: list[tuple[str, edits.Edit]] = [
+        (f"Interaction: {' × '.join(term)}", edits.RemoveInteraction(term)) for term in model.interactions
     ]
-    terms += [
-        (f"Group “{name}”: {listed(each)}", {"groups": {name: None}}) for name, each in model.groups.items()
-    ]
+    for name, members in model.groups.items():
+        terms.append((f"Group “{name}”: {listed(members)}", edits.GroupPredictors(name, ())))
     if model.added_value:
-        terms.append((f"Added value of {listed(model.added_value)}", {"added_value": None}))
+        terms.append((f"Added value of {listed(model.added_value)}", edits.SetAddedValue(())))
     return terms
