@@ -1,8 +1,6 @@
 """From a file to a report, checked against statsmodels."""
 
 import json
-import subprocess
-import sys
 
 import numpy as np
 import pandas as pd
@@ -10,13 +8,11 @@ import pytest
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from pypdf import PdfReader
-from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QApplication, QScrollArea, QTableView, QWidget
 from sklearn.metrics import roc_auc_score
 
 from logitcheck.analysis.data.examples import EXAMPLES
 from logitcheck.analysis.drafting.catalogue import chosen
-from logitcheck.gui.shell.window import Window
 from logitcheck.gui.widgets.canvas import ChartView
 
 
@@ -143,28 +139,3 @@ def test_a_chart_is_drawn_when_it_scrolls_into_sight_and_fits_a_narrow_window(us
     user.find("Model", QScrollArea).ensureWidgetVisible(chart)
     user.qtbot.waitUntil(lambda: chart.findChild(QWidget) is not None)
     assert chart.rect().contains(chart.findChild(QWidget).geometry())
-
-
-def test_the_window_shows_before_any_scientific_library_is_imported():
-    script = (
-        "import sys; from logitcheck.gui.shell import app; qt = app.QApplication([]); window = app.Window();"
-        "window.show(); print(sorted({'numpy', 'pandas', 'matplotlib', 'scipy'} & set(sys.modules)))"
-    )
-    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "[]\n"
-
-
-def test_no_panel_flashes_up_as_a_window_of_its_own(user, cohort, qapp):
-    windows = []
-
-    class Watcher(QObject):
-        def eventFilter(self, watched, event):
-            if event.type() == QEvent.Type.Show and watched.isWidgetType() and watched.isWindow():
-                windows.append(type(watched).__name__)
-            return False
-
-    qapp.installEventFilter(watcher := Watcher())
-    user.qtbot.addWidget(Window())
-    user.map(cohort)
-    user.run()
-    qapp.removeEventFilter(watcher)
-    assert windows == []

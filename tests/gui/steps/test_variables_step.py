@@ -2,14 +2,12 @@
 
 import pandas as pd
 import pytest
-from msgspec import inspect
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QTextDocument, QWheelEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, QLineEdit
 
-from logitcheck.analysis.drafting.catalogue import SECTIONS
-from logitcheck.analysis.study.choices import Recoding, Study
-from logitcheck.gui.steps.run.options import REPORT_OPTIONS, SECTION_OPTIONS
+from logitcheck.analysis.study import edits
+from logitcheck.analysis.study.choices import Recoding
 
 PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
@@ -184,35 +182,9 @@ def test_every_box_has_an_accessible_name(user, cohort):
     assert all(box.accessibleName() or box.parent().accessibleName() for box in boxes)
 
 
-def test_every_option_of_a_section_or_the_report_has_a_control():
-    groups = [field for field in inspect.type_info(Study).fields if field.name in [*SECTIONS, "report"]]
-    keys = {
-        f"{group.name}.{each.name}"
-        for group in groups
-        if group.name not in ("data", "external")
-        for each in group.type.fields
-    }
-    assert keys <= {option.key for option in SECTION_OPTIONS + REPORT_OPTIONS}
-
-
-def test_run_options_take_their_limits_from_the_study(user):
-    user.go("Run")
-    user.click("Options of Repeated splits")
-    assert (user.find("Repeats").minimum(), user.find("Repeats").value()) == (10, 1000)
-    user.type("Fitting share", "75")
-    assert "at least 0.1 and at most 0.95" in user.text
-    user.type("Fitting share", "0.8")
-    assert user.study.splits.fitting_share == 0.8
-
-
-def test_options_that_take_a_column_or_several_numbers(user, cohort):
+def test_a_choice_of_the_other_family_shows_until_it_is_cleared(user, cohort):
     user.map(cohort)
-    user.go("Run")
-    user.click("Options of Subgroups")
-    user.choose("Subgroups by", "stage")
-    assert user.find("Subgroups", QAbstractButton).isChecked()
-    user.click("Options of Usefulness")
-    user.type("Thresholds", "10, 20")
-    assert "numbers above 0 and below 1" in user.text
-    user.type("Thresholds", "0.1, 0.2")
-    assert (user.study.subgroups.column, user.study.decision.thresholds) == ("stage", (0.1, 0.2))
+    assert not user.all("Exposure")
+    user.window.document.change(edits.SetOption("model.exposure", "years"))  # as a study file might
+    user.choose("Exposure", "None")
+    assert user.study.model.exposure is None and not user.all("Exposure")

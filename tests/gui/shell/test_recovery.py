@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QMessageBox
 
-CRASHES = Path(__file__).parents[2] / "benchmarks" / "crashes.py"
+CRASHES = Path(__file__).parents[3] / "benchmarks" / "crashes.py"
 
 
 def protected(user):

@@ -198,7 +198,10 @@ def test_reloading_keeps_the_choices_and_says_what_no_longer_fits(user, cohort):
     user.save(cohort.head(300).rename(columns={"age": "years_old"}))
     user.press("F5")
     message = user.message
-    assert "300 rows; it had 400" in message and "New: years_old" in message and "lack: “age”" in message
+    assert "300 rows; it had 400" in message and "New: years_old" in message
+    problem = user.window.checks.problem
+    assert problem.kind == "unknown_column" and str(problem) in message
+    assert problem.remedy.edit == edits.ForgetColumns(("age",))
     assert user.study == study and "Out of date" in user.text
     user.click("Undo")
     assert user.window.runner.current

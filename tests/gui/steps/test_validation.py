@@ -207,3 +207,11 @@ def test_closing_on_new_data_that_are_not_matched_keeps_the_results(user, cohort
     user.give(user.save(elsewhere, "other.csv"), "Validate on new data…")
     user.click("Close")
     assert user.study.external == External() and user.window.runner.current
+
+
+def test_opening_data_to_validate_on_brings_that_tasks_standard_sections(user, cohort):
+    user.map(cohort)
+    user.window.document.change(edits.SetOption("sections", ["coefficients"]))
+    user.answers.append(user.save(cohort, "other.csv"))
+    user.menu("File", "Validate a model made elsewhere")
+    assert (user.study.task, user.study.sections, user.study.model.outcome) == ("validation", None, "ill")
