@@ -31,6 +31,7 @@ def cleaned(texts: pa.Array) -> pa.Array:
     if pc.any(pc.match_substring_regex(texts, "[^ -~]")).as_py():
         for pattern, plain in (_INVISIBLE, ""), (r"\p{Zs}", " "), ("\r\n?", "\n"):
             texts = pc.replace_substring_regex(texts, pattern, plain)
+        # Arrow's utf8_normalize leaves accents apart in version 25 and earlier.
         texts = pa.array([unicodedata.normalize("NFC", text) for text in texts.to_pylist()], pa.string())
     return pc.utf8_trim_whitespace(texts)
 

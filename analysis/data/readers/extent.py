@@ -1,4 +1,8 @@
-"""How far a sheet reaches. The library sets memory aside for every cell up to the last, filled or not."""
+"""How far a sheet reaches, which calamine cannot say without loading it.
+
+It sets memory aside for every cell up to the last, filled or not, so one stray cell aborts the whole
+program (github.com/tafia/calamine/issues/693).
+"""
 
 import posixpath
 import re
@@ -7,6 +11,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from xml.etree import ElementTree
 from xml.parsers import expat
+
+from xlsxwriter.utility import xl_col_to_name
 
 from logitcheck.analysis.data import limits
 from logitcheck.analysis.errors import InputError
@@ -33,8 +39,9 @@ class Extent:
         name, area = f"The sheet “{sheet}” of {file}", self.rows * self.columns
         if (area > _SPARSE_AREA or self.columns > limits.COLUMNS) and self.cells < _SPARSE_SHARE * area:
             raise InputError(
-                f"{name} reaches to row {self.rows:,} and column {_letters(self.columns)}, but is nearly all "
-                "empty. Delete the stray cells far from the table, or copy the table to a new sheet.",
+                f"{name} reaches to row {self.rows:,} and column {xl_col_to_name(self.columns - 1)}, but is "
+                "nearly all empty. Delete the stray cells far from the table, "
+                "or copy the table to a new sheet.",
                 "stray_cell",
             )
         limits.check_shape(name, self.rows, self.columns)
@@ -106,8 +113,5 @@ def _chunks(archive: zipfile.ZipFile, part: str, job: Job) -> Iterator[bytes]:
 
 
 def _number(letters: bytes) -> int:
+    """XlsxWriter's conversion takes a column beyond ZZZ, as a damaged file may have, for the first."""
     return sum((letter - 64) * 26**place for place, letter in enumerate(letters.upper()[::-1]))
-
-
-def _letters(number: int) -> str:
-    return _letters((number - 1) // 26) + chr(65 + (number - 1) % 26) if number else ""

@@ -78,6 +78,7 @@ class RReader(Reader):
         )
 
     def _unpacked(self) -> bytes:
+        """The library would unpack the file too, but with no bound on its size and no way to cancel."""
         content = self.source.content
         if packing := _PACKINGS.get(content[:2]):
             unpacked = io.BytesIO()

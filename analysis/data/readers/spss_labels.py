@@ -1,4 +1,4 @@
-"""A guard for the SPSS library, which takes the whole program down on damaged value labels."""
+"""A guard for pyreadstat, which ends the whole program with a segmentation fault on damaged value labels."""
 
 import struct
 

@@ -21,6 +21,7 @@ from logitcheck.analysis.messages.reading import (
     rows_named,
 )
 
+# Web pages saved as .xls, and the like, which would otherwise be read as a column of nonsense.
 _NOT_A_TABLE = re.compile(
     rb'\s*(<(!doctype|\?xml|html|table|meta|head)|%PDF|\{\\rtf|\{\s*"|\[\s*\{)', re.IGNORECASE
 )
@@ -67,7 +68,7 @@ class TextReader(GridReader):
             raise self._open_quote(row + 1) from None
 
     def body(self, start: int) -> Grid:
-        lines = self.utf8.count(b"\n") + (not self.utf8.endswith(b"\n"))
+        lines = self.utf8.count(b"\n", 0, -1) + 1  # whether or not the last has its line end
         if b'"' not in self.utf8:
             limits.check_shape(self.source.name, lines - start, 1)
         grid = self._regular_body(start, lines) or super().body(start)
@@ -98,13 +99,15 @@ class TextReader(GridReader):
         return super().aligned(names, grid)
 
     def _decoded(self) -> bytes:
+        """The text as UTF-8, which Arrow reads."""
         content = self.source.content
         encoding = self.given.encoding or proposed_encoding(content)
         if encoding is None:
             raise self._not_a_table()
         try:
             self.settle(encoding=codecs.lookup(encoding).name)
-            # In pieces, since decoding keeps other threads waiting.
+            # In pieces, since decoding keeps other threads waiting. Databases pad with NUL, which CleverCSV
+            # refuses.
             stream = _as_text(io.BytesIO(content), encoding)
             pieces = [piece.encode().replace(b"\0", b"") for piece in iter(lambda: stream.read(1 << 20), "")]
         except (LookupError, ValueError):
@@ -121,6 +124,7 @@ class TextReader(GridReader):
         width = max(map(len, self.head.rows[start:]), default=0)
         if width < 2 or self.delimiter == " " or not self.delimiter.isascii():
             return None
+        # Arrow takes a quotation mark after a space for part of the value.
         if f'{self.delimiter} "'.encode() in self.utf8 or any(
             "\n" in cell for row in self.head.rows for cell in row
         ):
@@ -171,7 +175,8 @@ class TextReader(GridReader):
     def _not_a_table(self) -> InputError:
         return InputError(
             f"{self.source.name} is not a table of a kind that Logitcheck reads. Open it in the program "
-            "that made it, or in a spreadsheet, and save it as CSV or as an Excel workbook.",
+            "that made it, or in a spreadsheet, and save it as CSV or as an Excel workbook. "
+            "If it is CSV already, choose its encoding.",
             "unknown_format",
         )
 

@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 from logitcheck.analysis.data.load import DELIMITERS, ENCODINGS, propose, read
+from logitcheck.analysis.data.readers import dialect
 from logitcheck.analysis.data.source import Source, pasted
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.study.choices import DataFile
@@ -153,6 +154,14 @@ def test_a_second_table_is_pointed_out(files):
 def test_an_accent_far_into_the_file(files):
     text = "a,b\n" + f"1,{'x' * 1000}\n" * 2200 + "2,Zürich\n"
     assert files.read(text).frame["b"].iloc[-1] == "Zürich"
+
+
+def test_an_accent_beyond_the_sample_is_read_or_refused_but_never_garbled(files, monkeypatch):
+    monkeypatch.setattr(dialect, "_ENCODING_SAMPLE_BYTES", len(TIDY))
+    text = TIDY + "No,40,22,Zürich\n"
+    assert files.read(text).frame["site"].iloc[-1] == "Zürich"
+    assert files.refusal(text.encode("cp1252")).kind == "wrong_encoding"
+    assert files.read(text.encode("cp1252"), encoding="cp1252").frame["site"].iloc[-1] == "Zürich"
 
 
 def test_ditto_marks_and_short_rows_are_pointed_out(files):
