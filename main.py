@@ -67,7 +67,8 @@ def _write(file: Path, destinations: list[Path], store: Path, job: "Job") -> Non
     from logitcheck.analysis.data.load import load
     from logitcheck.analysis.run import run
     from logitcheck.analysis.saving.project import SUFFIX, declared
-    from logitcheck.analysis.saving.study_file import protect_inputs, read_study
+    from logitcheck.analysis.saving.study_file import read_study
+    from logitcheck.analysis.saving.study_paths import protect_inputs
     from logitcheck.analysis.tasks.prepare import prepare
     from logitcheck.report.export import check_destination, export
 

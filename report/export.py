@@ -15,7 +15,7 @@ from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.formats import listed
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.results import Chart, Results, Table
-from logitcheck.analysis.saving.study_file import protect_inputs
+from logitcheck.analysis.saving.study_paths import protect_inputs
 from logitcheck.report import clipboard
 
 if TYPE_CHECKING:

@@ -3,7 +3,7 @@
 import msgspec
 
 from logitcheck.analysis.results import Results
-from logitcheck.analysis.saving.study_file import without_folders
+from logitcheck.analysis.saving.study_paths import without_folders
 
 
 def write(results: Results) -> bytes:

@@ -11,7 +11,8 @@ from logitcheck.analysis.drafting.references import Reference
 from logitcheck.analysis.formats import counted, label, listed
 from logitcheck.analysis.narrative.tripod import tripod
 from logitcheck.analysis.results import Column, Section, Text
-from logitcheck.analysis.saving.study_file import study_text, without_folders
+from logitcheck.analysis.saving.study_file import study_text
+from logitcheck.analysis.saving.study_paths import without_folders
 from logitcheck.analysis.study.choices import SectionId
 from logitcheck.analysis.tasks.task import Context
 

@@ -22,7 +22,7 @@ from logitcheck.analysis.results import Plain, Results, Table
 from logitcheck.analysis.saving.migrations import VERSION, Part, migrated
 from logitcheck.analysis.saving.project import Project, Run, Work
 from logitcheck.analysis.saving.project_tables import read_member, read_table, write_table
-from logitcheck.analysis.saving.study_file import with_paths
+from logitcheck.analysis.saving.study_paths import with_paths
 from logitcheck.analysis.study.choices import Study
 
 _MANIFEST, _PASTED = "project.json", "pasted.txt"

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.formats import counted
 from logitcheck.analysis.job import Job
-from logitcheck.analysis.saving.study_file import protect_inputs
+from logitcheck.analysis.saving.study_paths import protect_inputs
 from logitcheck.analysis.scoring.cases import Scores, score_file
 from logitcheck.analysis.scoring.saved import SavedModel
 from logitcheck.analysis.study.choices import Study

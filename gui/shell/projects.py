@@ -12,7 +12,8 @@ from logitcheck.analysis.files import write_whole
 from logitcheck.analysis.formats import listed
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.saving.project import SUFFIX, Project
-from logitcheck.analysis.saving.study_file import files_of, write_study
+from logitcheck.analysis.saving.study_file import write_study
+from logitcheck.analysis.saving.study_paths import files_of
 from logitcheck.gui.state import preferences
 from logitcheck.gui.state.document import Callback, Document
 from logitcheck.gui.state.recovery import Abandoned, Recovery
