@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from shared_files import SHARED, needs_shared, shared_json
+from shared_files import SHARED, for_each_shared, needs_shared, shared_json
 from studies import by_name, findings, results_for, section, study_of
 
 from logitcheck.analysis.errors import InputError
@@ -28,7 +28,7 @@ def named(results):
     return [case for case in CASES if case["expected"]["result"] in results]
 
 
-@pytest.mark.parametrize("case", named(["refuse"]), ids=lambda case: case["id"])
+@for_each_shared("case", named(["refuse"]), at_least=8, id_of=lambda case: case["id"])
 def test_refusal_names_its_cause(case):
     [notice] = case["expected"]["notices"]
     with pytest.raises(InputError) as refusal:
@@ -37,7 +37,7 @@ def test_refusal_names_its_cause(case):
     assert all(name in str(refusal.value) for name in notice["must_name"])
 
 
-@pytest.mark.parametrize("case", named(["fit", "warn"]), ids=lambda case: case["id"])
+@for_each_shared("case", named(["fit", "warn"]), at_least=48, id_of=lambda case: case["id"])
 def test_notices_and_figures(case):
     results, want = results_for(None, study_for(case)), case["expected"]["fit"]
     for notice in case["expected"]["notices"]:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from reference import CASES, close, expected, our_name, reference_study
-from shared_files import SHARED, needs_shared, shared_json
+from shared_files import SHARED, for_each_shared, needs_shared, shared_json
 from studies import by_name, context_for, findings, results_for, section, table
 
 from logitcheck.analysis.job import Job
@@ -31,7 +31,7 @@ def context(name):
     return context_for(None, reference_study(name))
 
 
-@pytest.mark.parametrize("name", CASES)
+@for_each_shared("name", CASES, at_least=28)
 def test_rows_and_separation(name):
     want = expected(name)
     data, model = section(results(name), "data"), section(results(name), "coefficients")
@@ -45,7 +45,7 @@ def test_rows_and_separation(name):
         assert all(predictor in separation[0].text for predictor in want["separation"]["infinite"])
 
 
-@pytest.mark.parametrize("name", OVERLAPPING)
+@for_each_shared("name", OVERLAPPING, at_least=26)
 def test_coefficients(name):
     want, part = expected(name), section(results(name), "coefficients")
     for ours, theirs in [("log_likelihood", "log_lik"), ("null_log_likelihood", "null_log_lik")]:
@@ -65,13 +65,13 @@ def test_coefficients(name):
             )
 
 
-@pytest.mark.parametrize("name", [name for name in OVERLAPPING if not CASES[name]["trials"]])
+@for_each_shared("name", [name for name in OVERLAPPING if not CASES[name]["trials"]], at_least=23)
 def test_predictions(name):
     want = [each["fitted"] for each in expected(name)["first_predictions"]]
     assert context(name).fit.expected[:10].tolist() == close(want)
 
 
-@pytest.mark.parametrize("name", OVERLAPPING)
+@for_each_shared("name", OVERLAPPING, at_least=26)
 def test_likelihood_ratio_tests(name):
     want, rows = expected(name), by_name(section(results(name), "lrt"), "lrt")
     tests = [
@@ -84,7 +84,7 @@ def test_likelihood_ratio_tests(name):
     assert rows["Whole model"][:2] == close([want["fit"]["log_lik"], want["fit"]["null_log_lik"]])
 
 
-@pytest.mark.parametrize("name", LOGISTIC)
+@for_each_shared("name", LOGISTIC, at_least=22)
 def test_goodness_of_fit(name):
     want, metrics = expected(name), section(results(name), "goodness_of_fit").metrics
     fit = want["goodness_of_fit"]
@@ -108,7 +108,7 @@ def test_goodness_of_fit(name):
 
 
 @pytest.mark.parametrize("rule", RULES)
-@pytest.mark.parametrize("name", LOGISTIC)
+@for_each_shared("name", LOGISTIC, at_least=22)
 def test_hosmer_lemeshow_rules(name, rule):
     want = expected(name)["goodness_of_fit"]["hosmer_lemeshow"][rule]
     groups = risk_groups(context(name).family, context(name).ranked, 10, RULES[rule])
@@ -118,14 +118,14 @@ def test_hosmer_lemeshow_rules(name, rule):
     assert ours.tolist() == close([list(row.values()) for row in want["table"]])
 
 
-@pytest.mark.parametrize("name", LOGISTIC)
+@for_each_shared("name", LOGISTIC, at_least=22)
 def test_auc_with_delong_interval(name):
     want, metrics = expected(name)["performance"], section(results(name), "discrimination").metrics
     ours = [metrics[key] for key in ("auc", "auc_se", "auc_low", "auc_high")]
     assert ours == close([want["auc"], want["auc_se"], *want["auc_ci"]])
 
 
-@pytest.mark.parametrize("name", POISSON)
+@for_each_shared("name", POISSON, at_least=4)
 def test_poisson_fit(name):
     want, metrics = expected(name)["poisson"], section(results(name), "goodness_of_fit").metrics
     ours = [metrics[key] for key in ("deviance", "pearson", "df", "dispersion")]
@@ -137,7 +137,7 @@ def test_poisson_fit(name):
         assert errors[our_name(each["name"])][1:] == close([each["se_quasi"], each["se_robust"]])
 
 
-@pytest.mark.parametrize("name", OVERLAPPING)
+@for_each_shared("name", OVERLAPPING, at_least=26)
 def test_diagnostics(name):
     want, part = expected(name), section(results(name), "diagnostics")
     for each in want["gvif"] or []:
@@ -152,7 +152,7 @@ def test_diagnostics(name):
     assert len(table(part, "influence").rows) == 5
 
 
-@pytest.mark.parametrize("name", [name for name, case in CASES.items() if case["firth"]])
+@for_each_shared("name", [name for name, case in CASES.items() if case["firth"]], at_least=3)
 def test_firth(name):
     want = expected(name)["firth"]
     run = results(name, "automatic" if CASES[name]["separated"] else "firth")
@@ -221,7 +221,7 @@ _PRINTED = [
 ]
 
 
-@pytest.mark.parametrize("figure", _PRINTED, ids=lambda each: f"{each['case']}-{each['path']}")
+@for_each_shared("figure", _PRINTED, at_least=73, id_of=lambda each: f"{each['case']}-{each['path']}")
 def test_published_figures_agree_as_marked(figure):
     decimals = len(figure["printed"].partition(".")[2])
     ours = f"{_our_figure(figure['case'], figure['path']):z.{decimals}f}"

@@ -1,7 +1,7 @@
 """The awkward inputs, each against its right answer."""
 
 import pytest
-from shared_files import SHARED, needs_shared, shared_json
+from shared_files import SHARED, for_each_shared, shared_json
 
 from logitcheck.analysis.data.dataset import type_of
 from logitcheck.analysis.data.load import declare_missing, load
@@ -23,8 +23,7 @@ NOTICES = {
 CHOSEN = {"semicolon-three-decimals": {"encoding": "cp1252"}}
 
 
-@needs_shared
-@pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
+@for_each_shared("case", CASES, at_least=73, id_of=lambda case: case["id"])
 def test_case(case):
     expected = case["expected"]
     data = Data(file=str(SHARED / "inputs" / case["file"]), **CHOSEN.get(case["id"], {}))
