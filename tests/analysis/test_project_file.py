@@ -23,12 +23,13 @@ from logitcheck.analysis.results import Chart, Table
 from logitcheck.analysis.run import run
 from logitcheck.analysis.saving import project_file
 from logitcheck.analysis.saving.migrations import VERSION
-from logitcheck.analysis.saving.project import Project, Run, Work
+from logitcheck.analysis.saving.project import Project, Run, Work, declared
 from logitcheck.analysis.saving.project_file import packed, read_project
+from logitcheck.analysis.study.choices import Study
 from logitcheck.analysis.tasks.prepare import prepare
 from logitcheck.main import main
 
-FIXTURE = Path(__file__).parent.parent / "fixtures" / "format-1.logitcheck"
+FIXTURES = Path(__file__).parent.parent / "fixtures"
 
 
 def project_of(study, results=None):
@@ -196,7 +197,7 @@ def test_a_damaged_project_opens_or_is_refused_in_words(content, tmp_path):
 
 
 def test_a_project_of_format_1_opens_whole(tmp_path):
-    project = read_project(FIXTURE, tmp_path, Job())
+    project = read_project(FIXTURES / "format-1.logitcheck", tmp_path, Job())
     work, results = project.work, project.latest.results
     assert not project.ignored
     assert (work.study.model.outcome, work.study.model.trials) == ("cases", "people")
@@ -209,3 +210,68 @@ def test_a_project_of_format_1_opens_whole(tmp_path):
     again = run(study, prepare(study, work.table, Job()), Job())
     assert again.likelihood.value == pytest.approx(results.likelihood.value)
     assert project.kept[0].results.likelihood.parameters == 2
+
+
+@pytest.fixture
+def remedied(tmp_path):
+    """A simulated cohort with gaps, a whole-number grade, an external file and findings with remedies."""
+    return read_project(FIXTURES / "format-1-remedies.logitcheck", tmp_path, Job())
+
+
+def studies_after(findings, study):
+    return {finding.kind: finding.remedy.edit.apply(study) for finding in findings if finding.remedy}
+
+
+def test_a_project_of_format_1_keeps_its_gaps_its_runs_and_its_new_data(remedied):
+    work, frame = remedied.work, remedied.work.table.frame
+    assert not remedied.ignored
+    assert (frame.shape, work.new_table.frame.shape) == ((160, 6), (80, 6))
+    assert list(frame.index[frame.age.isna()]) == [7, 42]
+    assert set(frame.grade) == {1, 2, 3, 4}
+    assert work.is_asking(remedied.latest.results.study, remedied.latest.inputs)
+    [kept] = remedied.kept
+    assert (kept.name, kept.results.study.model.predictors) == ("Dose and grade", ("dose", "grade"))
+    assert kept.results.likelihood.value == pytest.approx(-105.611356039)
+    assert section(remedied.latest.results, "external").metrics["auc"] == pytest.approx(0.665413534)
+
+
+def test_a_project_of_format_1_gives_the_same_model_again(remedied):
+    work, saved = remedied.work, remedied.latest.results
+    prepared = prepare(work.study, declared(work.table, work.study.data), Job())
+    again = run(work.study, prepared, Job(), new_data=work.new_table)
+    # The incomplete rows stay out, and the grade stays one number.
+    assert (again.likelihood.subjects, again.likelihood.parameters) == (156, 7)
+    for name in "coefficients", "external":
+        before, now = section(saved, name).metrics, section(again, name).metrics
+        assert {key: now[key] for key in before} == pytest.approx(before)
+
+
+def test_the_remedies_of_format_1_make_the_studies_that_they_made(remedied, tmp_path):
+    study = remedied.work.study
+    merge = {"columns": {"site": {"merge": {"North": ["North", "North."]}}}}
+    of_reading = {
+        "similar_labels": study.changed(merge),
+        "suspected_missing_code": study.changed({"data": {"missing": {"weight": [-99, "999"]}}}),
+    }
+    of_results = of_reading | {
+        "non_linear": study.changed({"model": {"splines": {"dose": 4}}}),
+        "influential": study.changed({"data": {"omit_rows": [9]}}),
+        "rare_level": study.changed(
+            {"columns": {"site": {"merge": {"North. or South": ["North.", "South"]}}}}
+        ),
+        "conditions_differ": study.changed(
+            {"external": {"keep": [{"column": "dose", "rule": ">", "value": -1.95}]}}
+        ),
+    }
+    saved_again = opened(packed(remedied, tmp_path, Job()), tmp_path)
+    for project in remedied, saved_again:
+        notices = declared(project.work.table, study.data).notices
+        assert studies_after((notice.finding for notice in notices), study) == of_reading
+        summary, *sections = project.latest.results.parts
+        assert studies_after(summary.findings, study) == of_results
+        assert studies_after((each for part in sections for each in part.findings), study) == of_results
+
+
+def test_a_notice_of_format_1_keeps_its_remedy_before_any_code_is_declared(remedied):
+    after = studies_after((notice.finding for notice in remedied.work.table.notices), Study())
+    assert after["suspected_missing_code"].data.missing == {"weight": ("-99", "999")}
