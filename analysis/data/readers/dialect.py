@@ -12,7 +12,7 @@ _LONGEST_LINE = 500  # CleverCSV is slow
 
 
 def proposed_encoding(content: bytes) -> str | None:
-    """None for bytes that are no text."""
+    """None for bytes that do not look like text."""
     encoding = chardet.detect(
         content,
         encoding_era=chardet.EncodingEra.MODERN_WEB,

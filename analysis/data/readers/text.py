@@ -101,17 +101,15 @@ class TextReader(GridReader):
     def _decoded(self) -> bytes:
         """The text as UTF-8, which Arrow reads."""
         content = self.source.content
-        encoding = self.given.encoding or proposed_encoding(content)
-        if encoding is None:
-            raise self._not_a_table()
+        named = self.given.encoding or proposed_encoding(content)
+        encoding = named or "utf-8"  # chardet names none for a picture, but nor for a table padded with NUL
         try:
             self.settle(encoding=codecs.lookup(encoding).name)
-            # In pieces, since decoding keeps other threads waiting. Databases pad with NUL, which CleverCSV
-            # refuses.
+            # In pieces, since decoding keeps other threads waiting. CleverCSV refuses NUL.
             stream = _as_text(io.BytesIO(content), encoding)
             pieces = [piece.encode().replace(b"\0", b"") for piece in iter(lambda: stream.read(1 << 20), "")]
         except (LookupError, ValueError):
-            raise self.wrong_encoding() from None
+            raise (self.wrong_encoding() if named else self._not_a_table()) from None
         if not (self.given.encoding or encoding.lower().startswith("utf")):
             self.notices.append(Reading.encoding_guessed(file=self.source.name, encoding=encoding))
         return b"".join(pieces).removeprefix(codecs.BOM_UTF8)
@@ -175,8 +173,7 @@ class TextReader(GridReader):
     def _not_a_table(self) -> InputError:
         return InputError(
             f"{self.source.name} is not a table of a kind that Logitcheck reads. Open it in the program "
-            "that made it, or in a spreadsheet, and save it as CSV or as an Excel workbook. "
-            "If it is CSV already, choose its encoding.",
+            "that made it, or in a spreadsheet, and save it as CSV or as an Excel workbook.",
             "unknown_format",
         )
 

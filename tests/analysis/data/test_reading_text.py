@@ -34,6 +34,8 @@ UNTIDY = {
     "trailing delimiters": (HEADER + BODY.replace("\n", ",\n"), None),
     "empty rows": ("\n" + HEADER + "\n" + TOP + ",,,\n  \n" + BOTTOM + "\n\n", None),
     "padding with NUL": (TIDY.replace("North", "North\0"), None),
+    "a last block filled with NUL": (TIDY + "\0" * 500, None),
+    "terminal colours": (TIDY.replace("North", "\x1b[31mNorth\x1b[0m"), None),
     "title": ("Follow-up, wave 2\n\n" + TIDY, "rows_above_header"),
     "export details": ("Exported,2024-03-05\nRows,24\nUser,7\n" + TIDY, "rows_above_header"),
     "comments": ("# made by a, b, c, d\n# on Monday\n" + TIDY, "rows_above_header"),
@@ -138,6 +140,7 @@ def test_column_names(files, text, names):
         (HEADER + TOP + "No,40,22,5,North\n" + BOTTOM, "ragged_rows", "row 14"),
         (HEADER + TOP + 'No,40,22,"North\n' + BOTTOM, "open_quote", "row 14"),
         ("<html><table></table></html>", "unknown_format", "data.csv"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "unknown_format", "data.csv"),
     ],
 )
 def test_refusals(files, text, kind, named):
