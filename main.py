@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from logitcheck.analysis.job import Job
+    from logitcheck.report.press import Press
 
 REFUSED, INTERRUPTED = 2, 130
 
@@ -38,15 +39,17 @@ def main(arguments: list[str] | None = None) -> int:
 
 
 def _run(file: Path, destinations: list[Path]) -> int:
+    from contextlib import closing
     from tempfile import TemporaryDirectory
 
     from logitcheck.analysis.errors import InputError
     from logitcheck.analysis.job import Job
+    from logitcheck.report.press import Press
 
     job = Job(_Progress() if sys.stderr.isatty() else bool)
     try:
-        with TemporaryDirectory() as store:  # for a project's logo and model file
-            _write(file, destinations, Path(store), job)
+        with TemporaryDirectory() as store, closing(Press()) as press:  # the store holds a project's files
+            _write(file, destinations, Path(store), press, job)
     except InputError as error:
         message, status = f"{error}\n", REFUSED
     except MemoryError:
@@ -59,11 +62,15 @@ def _run(file: Path, destinations: list[Path]) -> int:
         message, status = "Stopped.\n", INTERRUPTED
     else:
         message, status = "", 0
-    sys.stderr.write("\r    \r" * sys.stderr.isatty() + message)
+    sys.stderr.write(f"\r    \r{message}" if sys.stderr.isatty() else message)
     return status
 
 
-def _write(file: Path, destinations: list[Path], store: Path, job: "Job") -> None:
+def _write(file: Path, destinations: list[Path], store: Path, press: "Press", job: "Job") -> None:
+    pdfs = [destination for destination in destinations if destination.suffix.lower() == ".pdf"]
+    if pdfs:
+        press.warm_up()  # on another core, while this one imports and analyses
+
     from logitcheck.analysis.data.load import load
     from logitcheck.analysis.run import run
     from logitcheck.analysis.saving.project import SUFFIX, declared
@@ -87,9 +94,12 @@ def _write(file: Path, destinations: list[Path], store: Path, job: "Job") -> Non
     for destination in destinations:  # before the work, rather than after it
         protect_inputs(destination, study)
     prepared = prepare(study, dataset or load(study.data, job.part(0, 0.1)), job.part(0.1, 0.15))
-    results = run(study, prepared, job.part(0.15, 0.95), new_data=new_data)
+    results = run(study, prepared, job.part(0.15, 0.95), press.draw if pdfs else bool, new_data)
     for destination in destinations:
-        export(results, destination)
+        if destination in pdfs:
+            press.draft(results).save(destination, job)
+        else:
+            export(results, destination)
 
 
 class _Progress:

@@ -7,7 +7,7 @@ from pathlib import Path
 from logitcheck.main import main
 
 # The bundled fontconfig cannot count on the system to have a configuration, or one that it can read.
-os.environ["FONTCONFIG_FILE"] = str(Path(sys._MEIPASS) / "fonts.conf")
+os.environ["FONTCONFIG_FILE"] = str(Path(__file__).with_name("fonts.conf"))
 
 if sys.platform == "linux":
     # A font list left by another matplotlib would lack the bundled fonts.

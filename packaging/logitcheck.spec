@@ -1,4 +1,7 @@
-"""What goes into the bundle. bundle.py runs this after installing the program in build/site."""
+"""What goes into the bundle. bundle.py runs this after installing the program in build/site.
+
+PyInstaller defines SPECPATH, Analysis, PYZ, EXE, COLLECT and BUNDLE before it runs the file.
+"""
 
 import re
 import shutil
@@ -7,13 +10,9 @@ import sys
 from importlib import metadata
 from pathlib import Path
 
-from PyInstaller.building.api import COLLECT, EXE, PYZ
-from PyInstaller.building.build_main import Analysis
-from PyInstaller.building.osx import BUNDLE
-from PyInstaller.config import CONF
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
 
-HERE = Path(CONF["specpath"])
+HERE = Path(SPECPATH)
 BUILD = HERE.parent / "build"
 SITE = BUILD / "site"
 sys.path.insert(0, str(SITE))

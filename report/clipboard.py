@@ -25,11 +25,13 @@ def table_html(table: Table) -> str:
         tag, cells = "td" if index else "th", []
         for value, column in zip(row, table.columns, strict=True):
             style = [f"text-align:{'left' if column.kind == 'text' else 'right'}", "padding:1pt 5pt"]
-            style += [f"border-top:{_RULE}"] * (index == 0) + [f"border-bottom:{_RULE}"] * (
-                index in (0, len(rows) - 1)
-            )
-            # Excel's text format stops a label from becoming a formula or a date.
-            style += ["mso-number-format:'\\@'"] * isinstance(value, str)
+            if index == 0:
+                style.append(f"border-top:{_RULE}")
+            if index in (0, len(rows) - 1):
+                style.append(f"border-bottom:{_RULE}")
+            if isinstance(value, str):
+                # Excel's text format stops a label from becoming a formula or a date.
+                style.append("mso-number-format:'\\@'")
             text = escape(_pasted(value, column.kind))
             cells.append(f'<{tag} style="{";".join(style)}">{text}</{tag}>')
         lines.append(f"<tr>{''.join(cells)}</tr>")
@@ -76,4 +78,5 @@ def _delimited(table: Table, rows: list[list[str]] | list[list[Cell]], delimiter
 
 def defused(text: str) -> str:
     """A leading apostrophe keeps a spreadsheet from working a label out."""
-    return "'" * bool(_FORMULA.match(text) and not _PLAIN_NUMBER.fullmatch(text)) + one_line(text)
+    formula = _FORMULA.match(text) and not _PLAIN_NUMBER.fullmatch(text)
+    return f"'{one_line(text)}" if formula else one_line(text)

@@ -51,10 +51,14 @@ def prepare(extension: str) -> ModuleType:
     return import_module(f"logitcheck.report.{_WRITERS[extension]}")
 
 
-def export(results: Results, path: Path) -> None:
+def check_export(results: Results, path: Path) -> None:
     protect_inputs(path, results.study)
     check_destination(path)
-    with _collector_paused():
+
+
+def export(results: Results, path: Path) -> None:
+    check_export(results, path)
+    with collector_paused():
         content = (
             _model_file(results)
             if path.name.lower().endswith(MODEL_FILE)
@@ -64,10 +68,10 @@ def export(results: Results, path: Path) -> None:
 
 
 def save_chart(chart: Chart, path: Path) -> None:
-    from logitcheck.report import charts
+    from logitcheck.report.charts import figures
 
     check_destination(path, CHART_FORMATS)
-    files.write_whole(path, charts.image(chart, CHART_FORMATS[path.suffix.lower()]))
+    files.write_whole(path, figures.image(chart, CHART_FORMATS[path.suffix.lower()]))
 
 
 def save_table(table: Table, path: Path) -> None:
@@ -90,7 +94,7 @@ def _model_file(results: Results) -> bytes:
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
+def collector_paused() -> Iterator[None]:
     """Page layout makes many objects and frees few, so searching them for garbage is a tenth of its time."""
     was_on = gc.isenabled()
     gc.disable()

@@ -2,9 +2,9 @@
 
 from functools import cache
 from pathlib import Path
-from unicodedata import combining, east_asian_width
+from unicodedata import category, east_asian_width
 
-from matplotlib.ft2font import FT2Font, LoadFlags
+from PIL import ImageFont
 
 FOLDER = Path(__file__).parents[1] / "resources" / "fonts"
 FAMILY = "Source Sans 3"
@@ -48,14 +48,11 @@ def _fitting(text: str, ems: float) -> int:
 
 @cache
 def _advance(character: str) -> float:
-    if combining(character):
+    if category(character) in ("Mn", "Cf"):  # accents and direction marks
         return 0
-    font = _regular()
-    if glyph := font.get_char_index(ord(character)):
-        return font.load_glyph(glyph, LoadFlags.NO_SCALE).horiAdvance / font.units_per_EM
-    return 1 if east_asian_width(character) in "WF" else 0.65
+    return 1 if east_asian_width(character) in "WF" else _regular().getlength(character) / 1000
 
 
 @cache
-def _regular() -> FT2Font:
-    return FT2Font(str(FILES[400]))
+def _regular() -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(FILES[400], 1000, layout_engine=ImageFont.Layout.BASIC)

@@ -1,9 +1,10 @@
 """Which blocks share a line of the page."""
 
 from logitcheck.analysis.results import Bars, Block, Chart, Forest, Table, Text
-from logitcheck.report import fonts, frames, tables
+from logitcheck.report import fonts, tables
+from logitcheck.report.charts.grid import row_names
 from logitcheck.report.outline import Item
-from logitcheck.report.page import HALF_WIDTH
+from logitcheck.report.page import HALF_WIDTH, TEXT_WIDTH
 
 
 def lines(items: list[Item]) -> list[list[Item]]:
@@ -24,10 +25,15 @@ def lines(items: list[Item]) -> list[list[Item]]:
     return found
 
 
+def width(line: list[Item]) -> float:
+    """Of each block on the line, in inches."""
+    return TEXT_WIDTH if len(line) == 1 else HALF_WIDTH
+
+
 def _small(block: Block) -> bool:
     match block:
         case Chart(plots=[Forest() | Bars() as plot]):
-            names = frames.row_names(plot)
+            names = row_names(plot)
             return len(names) <= 12 and all(fonts.width(name) <= 13 for name in names)
         case Chart():
             return len(block.plots) == 1

@@ -5,12 +5,9 @@ from contextlib import redirect_stdout
 from io import StringIO
 from pathlib import Path
 
-from matplotlib.figure import Figure
-
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.results import Results
 from logitcheck.report import fonts, web
-from logitcheck.report.vectors import Drawing
 
 _GETTING_PANGO = {
     "darwin": "Install it with Homebrew (brew install pango)",
@@ -43,16 +40,9 @@ class Fetcher(URLFetcher):
         return super().fetch(url, headers)
 
 
-def write(results: Results) -> bytes:
-    images: dict[str, Drawing] = {}
-
-    def figure_url(figure: Figure) -> str:
-        url = f"figure:{len(images)}"
-        images[url] = Drawing(figure)
-        return url
-
-    page = HTML(string=web.html(results, _font_url, figure_url, screen=False), url_fetcher=Fetcher())
-    return page.write_pdf(pdf_variant="pdf/ua-1", font_config=FontConfiguration(), cache=images)
+def write(results: Results, drawings: list[web.Drawing] | None = None) -> bytes:
+    page = HTML(string=web.html(results, drawings, _font_url, screen=False), url_fetcher=Fetcher())
+    return page.write_pdf(pdf_variant="pdf/ua-1", font_config=FontConfiguration())
 
 
 def _font_url(file: Path) -> str:

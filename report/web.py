@@ -4,38 +4,50 @@ from base64 import b64encode
 from collections.abc import Callable
 from pathlib import Path
 
-from matplotlib.figure import Figure
-
-from logitcheck.analysis.results import VERDICT_WORDS, Results
-from logitcheck.report import charts, fonts, layout, outline, page, tables
+from logitcheck.analysis.results import VERDICT_WORDS, Chart, Results, Section
+from logitcheck.report import fonts, layout, outline, page, tables
+from logitcheck.report.charts.figures import strips
+from logitcheck.report.charts.svg import svg
 from logitcheck.report.logo import read_logo
 from logitcheck.report.templating import TEMPLATES
+from logitcheck.report.text import printable
+
+Drawing = list[str]  # a chart's strips, as SVG
 
 
 def write(results: Results) -> bytes:
-    return html(
-        results,
-        font_url=lambda file: _data_uri(file.read_bytes(), "font/ttf"),
-        figure_url=lambda figure: _data_uri(charts.encoded(figure, "svg"), "image/svg+xml"),
-        screen=True,
-    ).encode()
+    return html(results, None, lambda file: _data_uri(file.read_bytes(), "font/ttf"), screen=True).encode()
+
+
+def draw(section: Section) -> list[Drawing]:
+    """Its charts in order. They depend on nothing else, so they outlast a change of title or paper."""
+    return [
+        [svg(strip) for strip in strips(item.block, layout.width(line))]
+        for line in layout.lines([outline.Item(block) for block in printable(section.blocks)])
+        for item in line
+        if isinstance(item.block, Chart)
+    ]
 
 
 def html(
-    results: Results, font_url: Callable[[Path], str], figure_url: Callable[[Figure], str], screen: bool
+    results: Results, drawings: list[Drawing] | None, font_url: Callable[[Path], str], screen: bool
 ) -> str:
+    """The drawings are those of every part in turn, if they have been made already."""
+    report, logo = outline.outline(results), read_logo(results.study.report.logo)
+    if drawings is None:
+        drawings = [drawing for part in results.parts for drawing in draw(part)]
+    labels = [item.label for part in report.parts for item in part.items if isinstance(item.block, Chart)]
     return TEMPLATES.get_template("report.html").render(
-        report=outline.outline(results),
-        logo=read_logo(results.study.report.logo),
+        report=report,
+        logo=logo,
+        drawings=dict(zip(labels, drawings, strict=True)),
         paper=results.study.report.paper,
         screen=screen,
         page=page,
         fonts=fonts,
-        lines=layout.lines,
+        layout=layout,
         typeset=tables.typeset,
-        strips=charts.strips,
         font_url=font_url,
-        figure_url=figure_url,
         data_uri=_data_uri,
         GUIDE=outline.GUIDE,
         NEXT_STEP=outline.NEXT_STEP,

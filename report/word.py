@@ -14,7 +14,8 @@ from docx.shared import Inches, Pt, RGBColor
 from docx.text.paragraph import Paragraph
 
 from logitcheck.analysis.results import VERDICT_WORDS, Chart, Finding, Results, Table, Text
-from logitcheck.report import charts, page, tables
+from logitcheck.report import page, tables
+from logitcheck.report.charts import figures
 from logitcheck.report.logo import read_logo
 from logitcheck.report.outline import GUIDE, NEXT_STEP, Item, Outline, Part, outline
 from logitcheck.report.templating import TEMPLATES
@@ -68,7 +69,8 @@ def _set_styles(document: Document) -> None:
     for name, (points, colour, before, after) in _STYLES.items():
         styles = document.styles
         style = styles[name] if name in styles else styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
-        style.element._remove_rPr()  # the template's theme fonts would outrank ours
+        for face in style.element.findall(qn("w:rPr")):  # the template's theme fonts would outrank ours
+            style.element.remove(face)
         style.element.append(_xml("face", FONT, points, colour, "Heading" in name or name == "Title"))
         for verdict, words in VERDICT_WORDS.items():
             if name == words:
@@ -131,12 +133,12 @@ def _block(document: Document, item: Item) -> None:
             # Even an empty note stays, as a hairline, since it parts the table from whatever follows.
             note = document.add_paragraph(block.note, "Table Note")
             note.paragraph_format.line_spacing = None if block.note else Pt(1)
-            note._p.addprevious(_xml("table", block, typeset, twips))
+            _element(note).addprevious(_xml("table", block, typeset, twips))
         case Chart():
             _caption(document, item.label, block.title)
-            for index, strip in enumerate(charts.strips(block, page.TEXT_WIDTH)):
+            for index, strip in enumerate(figures.strips(block, page.TEXT_WIDTH)):
                 alt = f"{item.label}, continued" if index else block.alt
-                _picture(document, charts.encoded(strip, "png"), page.TEXT_WIDTH, alt)
+                _picture(document, figures.encoded(strip, "png"), page.TEXT_WIDTH, alt)
 
 
 def _caption(document: Document, label: str, title: str) -> None:
@@ -152,8 +154,9 @@ def _caption(document: Document, label: str, title: str) -> None:
 
 def _picture(document: Document, png: bytes, inches: float, alt: str) -> Paragraph:
     paragraph = document.add_paragraph()
-    inline = paragraph.add_run().add_picture(BytesIO(png), Inches(inches))._inline
-    inline.docPr.set("descr", alt)
+    paragraph.add_run().add_picture(BytesIO(png), Inches(inches))
+    (inline,) = _element(paragraph).iter(qn("wp:inline"))
+    inline.find(qn("wp:docPr")).set("descr", alt)
     inline.attrib.update({"distL": "0", "distR": "0"})  # LibreOffice would indent it
     return paragraph
 
@@ -162,5 +165,10 @@ def _xml(macro: str, *arguments: object) -> Any:
     return parse_xml(str(getattr(TEMPLATES.get_template("word.xml").module, macro)(*arguments)))
 
 
+def _element(newest: Paragraph) -> Any:
+    """python-docx gives the XML of a whole part but not of a paragraph, so this finds the part's last."""
+    return newest.part.element.xpath("(w:p | w:body/w:p)[last()]")[0]
+
+
 def _extend(paragraph: Paragraph, macro: str, *arguments: object) -> None:
-    paragraph._p.extend(list(_xml(macro, *arguments)))
+    _element(paragraph).extend(list(_xml(macro, *arguments)))

@@ -64,6 +64,8 @@ class Window(QMainWindow):
         self.runner.started.connect(partial(self.steps.go, "Results"))
         for signal in (self.runner.started, document.changed):  # either outdates the word of a saved file
             signal.connect(status.redraw)
+        self.runner.started.connect(self.exporter.warm_up)
+        self.runner.changed.connect(lambda: self.exporter.draw_ahead(self.runner.current))
         self.exporter.written.connect(status.announce)
         projects.saved.connect(status.confirm)
         projects.changed.connect(self._update_title)
@@ -98,6 +100,7 @@ class Window(QMainWindow):
         """At once, or when the save that the user asked for is done."""
         self._may_close = True
         cancel_all(self)
+        self.exporter.close()
         self.projects.recovery.end()
         preferences.remember("geometry", bytes(self.saveGeometry().data()).hex())
         for manual in self.findChildren(Manual):

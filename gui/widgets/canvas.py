@@ -16,7 +16,7 @@ from logitcheck.analysis.results import Chart
 from logitcheck.gui.widgets import hover, theme, zoom
 from logitcheck.gui.widgets.properties import named, styled
 from logitcheck.gui.widgets.text import tip
-from logitcheck.report import charts, frames
+from logitcheck.report.charts import figures
 from logitcheck.report.text import printable
 
 _DPI = 124  # a little larger than on paper, to match the window's text
@@ -32,7 +32,7 @@ _PANS: dict[int, tuple[float, float]] = {
 
 
 def copy_chart(chart: Chart) -> None:
-    QApplication.clipboard().setImage(QImage.fromData(charts.image(chart, "png")))
+    QApplication.clipboard().setImage(QImage.fromData(figures.image(chart, "png")))
 
 
 class ChartView(QFrame):
@@ -43,7 +43,7 @@ class ChartView(QFrame):
     def __init__(self, chart: Chart) -> None:
         super().__init__()
         self.chart = self._whole = chart  # as shown, and as it was before any zoom
-        self._inches = charts.size(chart)
+        self._inches = figures.size(chart)
         self._canvas: FigureCanvasQTAgg | None = None
         self._drawn: object = None
         self._due = True
@@ -127,9 +127,7 @@ class ChartView(QFrame):
     def _reading(self, point: QPoint) -> str:
         for index, axes in enumerate(self._axes):
             if axes.bbox.contains(*(pixel := self._pixel(point))):
-                grid = frames.grid(printable(self._whole).plots, self._inches[0])
-                plot, frame = [each for cells in grid for each in cells][index]
-                return hover.reading(plot, frame, axes, pixel)
+                return hover.reading(printable(self._whole.plots[index]), axes, pixel)
         return ""
 
     def _reframe(self, frame_for: Callable[[Bbox], Bbox | None]) -> None:
@@ -159,7 +157,7 @@ class ChartView(QFrame):
             canvas.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         if self._drawn != (wanted := (self.chart, theme.is_dark())):
             self._drawn = wanted
-            charts.draw(self.chart, canvas.figure, dark=theme.is_dark())
+            figures.draw(self.chart, canvas.figure, dark=theme.is_dark())
             canvas.draw_idle()
         canvas.setGeometry((self.width() - width) // 2, (self.height() - height) // 2, width, height)
         canvas.show()

@@ -5,14 +5,12 @@ from matplotlib.axes import Axes
 
 from logitcheck.analysis.formats import cell
 from logitcheck.analysis.results import Axis, Bars, Boxes, Curves, Forest, Plot
-from logitcheck.report import frames
-from logitcheck.report.panel import Frame
 
 _REACH = 0.5  # inches
 _QUARTILES = ["Minimum", "Lower quartile", "Median", "Upper quartile", "Maximum"]
 
 
-def reading(plot: Plot, frame: Frame, axes: Axes, pixel: np.ndarray) -> str:
+def reading(plot: Plot, axes: Axes, pixel: np.ndarray) -> str:
     x, y = axes.transData.inverted().transform(pixel)
     if isinstance(plot, Curves):
         return _nearest_point(plot, axes, pixel)
@@ -24,9 +22,8 @@ def reading(plot: Plot, frame: Frame, axes: Axes, pixel: np.ndarray) -> str:
             f"{name}: {_value(each, plot.axis)}" for name, each in zip(_QUARTILES, box.quartiles, strict=True)
         ]
         return "\n".join([box.label, *reversed(lines)])
-    ends = np.cumsum(frames.rows(plot, frame)[1])
-    index = int(np.searchsorted(ends, y))
-    return _row(plot, index) if index < len(ends) else ""
+    rows = axes.get_yticks()
+    return _row(plot, int(np.abs(rows - y).argmin())) if len(rows) else ""
 
 
 def _row(plot: Forest | Bars, index: int) -> str:

@@ -1,15 +1,19 @@
 from io import BytesIO
 from itertools import combinations
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 from PIL import Image
 
 from logitcheck.analysis.results import Axis, Bars, Boxes, Curves, Estimate, Forest, Mark, Series
-from logitcheck.report import charts, fonts
-from logitcheck.report.scales import scale
+from logitcheck.report import fonts
+from logitcheck.report.charts import figures
+from logitcheck.report.charts.style import styled
+from logitcheck.report.charts.svg import svg
 
 LONG = [
     f"Systolic blood pressure measured at the second visit after admission to ward no {n}" for n in range(60)
@@ -18,17 +22,36 @@ NAN, INF = float("nan"), float("inf")
 
 
 def drawn(chart, pixels=670, dark=False):
-    figure = Figure(charts.size(chart, pixels / 100), dpi=100)
+    figure = Figure(figures.size(chart, pixels / 100), dpi=100)
     FigureCanvasAgg(figure)
-    charts.draw(chart, figure, dark)
-    with charts.printing():
+    figures.draw(chart, figure, dark)
+    with styled():
         figure.canvas.draw()
     return figure
 
 
+def ticks(ruler):
+    """The labels of those within the axis, which are the ones drawn."""
+    low, high = sorted(ruler.get_view_interval())
+    placed = zip(ruler.get_ticklocs(), ruler.get_ticklabels(), strict=True)
+    return [label for place, label in placed if low <= float(f"{place:.12g}") <= high]
+
+
 def labels(figure):
-    legends = [axes.get_legend() for axes in figure.axes if axes.get_legend()]
-    return [text for owner in [*figure.axes, *legends] for text in owner.texts]
+    found = []
+    for axes in figure.axes:
+        found += [*ticks(axes.xaxis), *ticks(axes.yaxis), axes.xaxis.label, axes.yaxis.label]
+        found += [child for child in axes.get_children() if isinstance(child, Text)]  # the title
+        found += axes.get_legend().get_texts() if axes.get_legend() else []
+    return [text for text in found if text.get_text()]
+
+
+def misplaced(figure):
+    """Labels that are clipped, and pairs that overlap."""
+    extents = {text: text.get_window_extent().padded(-0.6) for text in labels(figure)}
+    assert len(extents) > 5
+    clipped = [text for text, box in extents.items() if figure.bbox.count_contains(box.corners()) < 4]
+    return clipped + [(a, b) for a, b in combinations(extents, 2) if extents[a].overlaps(extents[b])]
 
 
 @pytest.mark.parametrize("pixels", [325, 500, 1100])
@@ -42,11 +65,26 @@ def test_no_label_is_clipped_or_overlaps_another(samples, case, pixels):
         "bars": [samples.bars(LONG[:3])],
         "grid": [samples.curves(), samples.boxes(), samples.curves()],
     }[case]
-    figure = drawn(samples.chart(*plots), pixels)
-    extents = {text: text.get_window_extent().padded(-0.6) for text in labels(figure)}
-    assert len(extents) > 5
-    assert [text for text, box in extents.items() if figure.bbox.count_contains(box.corners()) < 4] == []
-    assert [(a, b) for a, b in combinations(extents, 2) if extents[a].overlaps(extents[b])] == []
+    assert misplaced(drawn(samples.chart(*plots), pixels)) == []
+
+
+def test_two_plots_can_be_compact(samples):
+    (figure,) = figures.strips(samples.chart(samples.curves(), samples.curves(LONG[0])), 6.7, height=2.3)
+    FigureCanvasAgg(figure).draw()
+    assert (figure.get_figheight(), misplaced(figure)) == (2.3, [])
+    assert min(axes.bbox.height for axes in figure.axes) > 1.1 * figure.dpi
+
+
+@pytest.mark.parametrize("name", ["العمر", "גיל = 12", "आयु", "อายุ"])
+def test_only_labels_that_need_shaping_are_outlined(samples, name):
+    (figure,) = figures.strips(samples.chart(samples.forest([name, "年龄", "Âge"])), 6.7)
+    root = ElementTree.fromstring(svg(figure))
+    assert {text.text for text in root.findall(".//{*}text") if not text.text[0].isdigit()} == {
+        "年龄",
+        "Âge",
+        "Odds ratio",
+    }
+    assert len([path for path in root.findall(".//{*}path") if path.get("style") == "fill: #1c2530"]) == 1
 
 
 @pytest.mark.parametrize("name", ["$x$ and $y", "_leading", r"$\frac$"])
@@ -70,8 +108,9 @@ def test_names_stay_text_on_axes_and_in_legends(samples, name):
         (Axis(), [0.5, 0.5], ["0.46", "0.48", "0.50", "0.52", "0.54"]),
     ],
 )
-def test_ticks_read_plainly(axis, values, expected):
-    assert scale(axis, values, ems=50, upright=False).labels == expected
+def test_ticks_read_plainly(samples, axis, values, expected):
+    (axes,) = drawn(samples.chart(Forest([Estimate("a", value) for value in values], axis))).axes
+    assert [label.get_text() for label in ticks(axes.xaxis)] == expected
 
 
 @pytest.mark.parametrize(
@@ -96,7 +135,7 @@ def test_ticks_read_plainly(axis, values, expected):
 def test_degenerate_plots_have_finite_axes(samples, plot):
     (axes,) = drawn(samples.chart(plot)).axes
     assert np.isfinite(axes.viewLim.bounds).all()
-    assert not {"nan", "inf"} & {text.get_text() for text in axes.texts}
+    assert not {"nan", "inf"} & {text.get_text() for text in labels(axes.figure)}
 
 
 def test_an_interval_beyond_the_axis_ends_in_an_arrow(samples):
@@ -107,10 +146,10 @@ def test_an_interval_beyond_the_axis_ends_in_an_arrow(samples):
 
 def test_a_long_forest_splits_into_strips_that_line_up(samples):
     names = ["short", *LONG[1:20], *map(str, range(40))]
-    axes = [strip.axes[0] for strip in charts.strips(samples.chart(samples.forest(names)), 6.7)]
+    axes = [strip.axes[0] for strip in figures.strips(samples.chart(samples.forest(names)), 6.7)]
     assert len(axes) == 5
     assert len({(each.get_xlim(), round(each.get_position().x0, 6)) for each in axes}) == 1
-    assert set(names) <= {text.get_text() for each in axes for text in each.texts}
+    assert set(names) <= {text.get_text() for each in axes for text in ticks(each.yaxis)}
 
 
 def test_too_long_a_label_keeps_both_its_ends():
@@ -127,7 +166,7 @@ def test_dark_charts_have_light_text(samples):
 
 def test_images(samples):
     chart = samples.chart(samples.forest(samples.awkward))
-    png = Image.open(BytesIO(charts.image(chart, "png")))
+    png = Image.open(BytesIO(figures.image(chart, "png")))
     assert (png.width, round(png.info["dpi"][0])) == (2010, 300)
-    assert charts.image(chart, "pdf").startswith(b"%PDF")
-    assert b"<text" not in charts.image(chart, "svg")
+    assert figures.image(chart, "pdf").startswith(b"%PDF")
+    assert b"<text" not in figures.image(chart, "svg")

@@ -94,8 +94,17 @@ def test_the_pdf_is_tagged_and_its_charts_are_described_vectors(reader):
 
     assert descriptions(reader.root_object["/StructTreeRoot"]).count("A description for screen readers.") == 3
     assert {image.image.size for page in reader.pages for image in page.images} == {(90, 30)}
-    # WeasyPrint passes over an image that it cannot draw, so look for the first colour of the charts' lines.
-    assert any(b"0.043137 0.360784 0.580392 RG" in page.get_contents().get_data() for page in reader.pages)
+
+
+def test_chart_text_is_searchable(samples):
+    names = [*MARKUP, "年龄", "Größe"]
+    charts = [samples.chart(samples.forest(names)), samples.chart(samples.curves("_Model"), samples.boxes())]
+    results = samples.results(Section("model", "The model", {}, charts))
+    wanted = [*names, "Odds ratio", "Observed share", "_Model", "Full sample", "40%"]
+    text = " ".join(page.extract_text() for page in PdfReader(BytesIO(pdf.write(results))).pages)
+    assert [label for label in wanted if label not in text] == []
+    live = map(unescape, re.findall(r"<text [^>]*>([^<]*)</text>", web.write(results).decode()))
+    assert set(wanted) <= set(live)
 
 
 @pytest.mark.parametrize(("paragraphs", "page"), [(3, 1), (28, 2), (55, 2)])
@@ -118,7 +127,8 @@ def test_the_web_page_is_self_contained_and_escaped(results):
     page = web.write(results).decode()
     addresses = re.findall(r'(?:src="|href="|url\()(#|[a-z]*)', page)
     assert set(addresses) == {"data", "#"}
-    assert (page.count("</style>"), page.count("<img"), page.count("private")) == (1, 4, 0)
+    assert [page.count(part) for part in ("<svg", "<img", "<b>bold", "private")] == [3, 1, 0, 0]
+    assert page.count("</style>") == page.count("<style")
     assert [name for name in MARKUP if name not in unescape(page)] == []
 
 

@@ -12,7 +12,7 @@ from logitcheck.analysis.job import Cancelled, Job
 from logitcheck.gui.shell.app import report_unexpected
 from logitcheck.gui.widgets.progress import time_left
 from logitcheck.gui.workers.pool import Worker, pool
-from logitcheck.gui.workers.process import Process
+from logitcheck.report.process import Process
 
 
 def test_work_that_was_replaced_never_arrives(user):
