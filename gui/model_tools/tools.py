@@ -57,11 +57,11 @@ class ModelTools:
         return results.model if results and self.document.study.task == "development" else None
 
     def validate(self, run: QAction) -> None:
-        from logitcheck.gui.model_tools.new_data import NewDataDialog
-
         chosen = self.document.study.external.file
         path = None if chosen else dialogs.data_file(self.window, "Choose the new data")
         if self.can_validate and self.checks.prepared and (chosen or path):
+            from logitcheck.gui.model_tools.new_data import NewDataDialog
+
             dialog = NewDataDialog(self.window, self.document, self.checks.prepared, run)
             if path:
                 dialog.read(path)
