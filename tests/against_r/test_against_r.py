@@ -15,7 +15,7 @@ from studies import results_for, section, study_of, table
 HERE = Path(__file__).parent
 ANSWERS = {file.stem: json.loads(file.read_text("utf-8")) for file in (HERE / "answers").glob("*.json")}
 RELATIVE, ABSOLUTE = 1e-6, 1e-8
-# With some 200 Monte Carlo figures, other random numbers would fail one about once in 700 times.
+# Wide enough that chance alone should put none of some 90 Monte Carlo figures this far from R's.
 MONTE_CARLO_ERRORS = 4.5
 REPEATS = {"splits": 3000, "bootstrap": 3000, "cross_validation": 50}
 
