@@ -95,11 +95,12 @@ def _write(file: Path, destinations: list[Path], store: Path, press: "Press", jo
         protect_inputs(destination, study)
     prepared = prepare(study, dataset or load(study.data, job.part(0, 0.1)), job.part(0.1, 0.15))
     results = run(study, prepared, job.part(0.15, 0.95), press.draw if pdfs else bool, new_data)
+    drafts = {pdf: press.draft(results) for pdf in pdfs}  # typeset while the other formats are written
     for destination in destinations:
-        if destination in pdfs:
-            press.draft(results).save(destination, job)
-        else:
+        if destination not in drafts:
             export(results, destination)
+    for destination, draft in drafts.items():
+        draft.save(destination, job)
 
 
 class _Progress:

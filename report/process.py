@@ -29,10 +29,12 @@ class Process:
         self._scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         self._pipe, theirs = context.Pipe()
         self._process = context.Process(
-            target=_serve, args=(theirs, prepare, low_priority, self._scratch.name), daemon=True
+            target=_serve, args=(theirs, prepare, self._scratch.name), daemon=True
         )
         self._process.start()
         theirs.close()  # so that the death of the process ends the wait
+        if low_priority and sys.platform != "win32":
+            os.setpriority(os.PRIO_PROCESS, self._process.pid or 0, os.nice(0) + _NICENESS)
 
     def call(self, job: Job, work: Callable[[], Result]) -> Result:
         """Returns or raises what the work does. Any failure ends the process, and so does cancelling."""
@@ -67,11 +69,9 @@ class Process:
         return answer
 
 
-def _serve(pipe: Connection, prepare: Callable[[], object], low_priority: bool, scratch: str) -> None:
+def _serve(pipe: Connection, prepare: Callable[[], object], scratch: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent, which then ends this process
     tempfile.tempdir = scratch  # a process that is ended cannot clear up its own files
-    if low_priority and sys.platform != "win32":
-        os.nice(_NICENESS)
     with suppress(EOFError, ConnectionError):  # the parent has gone
         prepared = _outcome(prepare)
         gc.freeze()  # the libraries stay, so there is no garbage to find among them

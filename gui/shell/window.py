@@ -64,7 +64,7 @@ class Window(QMainWindow):
         self.runner.started.connect(partial(self.steps.go, "Results"))
         for signal in (self.runner.started, document.changed):  # either outdates the word of a saved file
             signal.connect(status.redraw)
-        self.runner.started.connect(self.exporter.warm_up)
+        document.loaded.connect(self.exporter.warm_up)
         self.runner.changed.connect(lambda: self.exporter.draw_ahead(self.runner.current))
         self.exporter.written.connect(status.announce)
         projects.saved.connect(status.confirm)

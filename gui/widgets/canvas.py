@@ -1,6 +1,6 @@
 """An embedded matplotlib chart. This module is slow to import, so it is loaded in the pool."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -46,6 +46,7 @@ class ChartView(QFrame):
         self._inches = figures.size(chart)
         self._canvas: FigureCanvasQTAgg | None = None
         self._drawn: object = None
+        self._coming: FigureCanvasQTAgg | None = None  # of a new size, and not drawn in full yet
         self._due = True
         self._drag: tuple[QPoint, QRubberBand] | None = None
         named(styled(self, "chart"), chart.title).setAccessibleDescription(chart.alt)
@@ -145,19 +146,31 @@ class ChartView(QFrame):
 
     def _place(self) -> None:
         dpi = min(_DPI, self.contentsRect().width() / self._inches[0])
-        width, height = (round(inches * dpi) for inches in self._inches)
-        canvas = self._canvas
-        if canvas is None or canvas.width() != width:
-            if canvas is not None:
-                canvas.deleteLater()
-            self._canvas = canvas = FigureCanvasQTAgg(Figure(self._inches, dpi))
-            self._drawn = None
-            canvas.setParent(self)
-            canvas.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-            canvas.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        if self._drawn != (wanted := (self.chart, theme.is_dark())):
-            self._drawn = wanted
-            figures.draw(self.chart, canvas.figure, dark=theme.is_dark())
-            canvas.draw_idle()
-        canvas.setGeometry((self.width() - width) // 2, (self.height() - height) // 2, width, height)
+        width, look = round(self._inches[0] * dpi), (self.chart, theme.is_dark())
+        if self._canvas and self._canvas.width() == width:
+            self._coming = None
+            if self._drawn != look:
+                self._drawn = look
+                figures.draw(self.chart, self._canvas.figure, dark=theme.is_dark())
+                self._canvas.draw_idle()
+            self._canvas.move((self.width() - width) // 2, (self.height() - self._canvas.height()) // 2)
+        else:
+            self._coming = canvas = FigureCanvasQTAgg(Figure(self._inches, dpi))
+            canvas.resize(width, round(self._inches[1] * dpi))
+            self._advance(canvas, figures.drawing(self.chart, canvas.figure, dark=theme.is_dark()), look)
+
+    def _advance(self, canvas: FigureCanvasQTAgg, steps: Iterator[Axes], look: object) -> None:
+        """One plot in each turn of the event loop, since all at once would be a pause."""
+        if canvas is not self._coming:
+            return
+        if next(steps, None):
+            QTimer.singleShot(1, self, lambda: self._advance(canvas, steps, look))
+            return
+        if self._canvas:
+            self._canvas.deleteLater()
+        self._canvas, self._drawn = canvas, look
+        canvas.setParent(self)
+        canvas.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        canvas.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         canvas.show()
+        self._place()

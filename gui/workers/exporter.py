@@ -29,6 +29,7 @@ class Exporter(QObject):
         self.worker.changed.connect(self._catch_up)
 
     def warm_up(self) -> None:
+        """Has the PDF's libraries imported while the user chooses variables."""
         self._press.warm_up()
 
     def draw_ahead(self, results: Results | None) -> None:

@@ -1,9 +1,11 @@
 """Charts as matplotlib figures and as image files."""
 
+from collections.abc import Iterator
 from io import BytesIO
 from typing import Literal
 
 from matplotlib import rc_context
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
@@ -30,7 +32,13 @@ def size(chart: Chart, width: float = TEXT_WIDTH) -> tuple[float, float]:
 
 def draw(chart: Chart, figure: Figure, dark: bool = False) -> None:
     """Fills the figure, with one Axes for each plot. It is laid out for its present size."""
-    _fill(figure, grid.grid(printable(chart).plots, figure.get_figwidth()), DARK if dark else LIGHT)
+    for _ in drawing(chart, figure, dark):
+        pass
+
+
+def drawing(chart: Chart, figure: Figure, dark: bool = False) -> Iterator[Axes]:
+    """The same a plot at a time, so that a window can answer its user in between."""
+    return _filling(figure, grid.grid(printable(chart).plots, figure.get_figwidth()), DARK if dark else LIGHT)
 
 
 def strips(chart: Chart, width: float, height: float | None = None) -> list[Figure]:
@@ -38,11 +46,13 @@ def strips(chart: Chart, width: float, height: float | None = None) -> list[Figu
     rows = grid.grid(printable(chart).plots, width, paged=True)
     if height:
         rows = [grid.squeezed(row, height) for row in rows]
-    figures = [_fill(Figure((width, height or grid.height([row]))), [row], LIGHT) for row in rows]
+    figures = [Figure((width, height or grid.height([row]))) for row in rows]
+    listings = []
+    for figure, row in zip(figures, rows, strict=True):
+        axes, *others = _filling(figure, [row], LIGHT)
+        if row[0].listing and not others:
+            listings.append(axes)
     # The strips of one forest are read as one plot, so they line up.
-    listings = [
-        figure.axes[0] for figure, row in zip(figures, rows, strict=True) if len(row) == 1 and row[0].listing
-    ]
     places = [axes.get_position() for axes in listings]
     for axes, place in zip(listings, places, strict=True):
         left, right = max(each.x0 for each in places), min(each.x1 for each in places)
@@ -64,17 +74,23 @@ def encoded(figure: Figure, kind: ImageKind, live_text: bool = False) -> bytes:
     return file.getvalue()
 
 
-def _fill(figure: Figure, rows: list[list[Cell]], palette: Palette) -> Figure:
+def _filling(figure: Figure, rows: list[list[Cell]], palette: Palette) -> Iterator[Axes]:
     figure.clear()
     figure.set_facecolor(palette.paper)
     if not rows:
-        return figure
+        return
     cells = [cell for row in rows for cell in row]
+    heights = [max(cell.axes_height for cell in row) for row in rows]
+    places = figure.add_gridspec(len(rows), len(rows[0]), height_ratios=heights)
+    for index, cell in enumerate(cells):
+        with styled(palette):
+            axes = figure.add_subplot(places[index])
+            plots.draw(cell, axes, palette)
+            # Ticks are made on demand. Asking now moves that work from the layout to this step.
+            axes.get_xticklabels()
+            axes.get_yticklabels()
+        yield axes
     with styled(palette):
-        heights = [max(cell.axes_height for cell in row) for row in rows]
-        places = figure.add_gridspec(len(rows), len(rows[0]), height_ratios=heights)
-        for index, cell in enumerate(cells):
-            plots.draw(cell, figure.add_subplot(places[index]), palette)
         # Run once, not installed in the figure, where it would run again at every paint and save.
         ConstrainedLayoutEngine(w_pad=0.04, h_pad=0.04, wspace=0.08, hspace=0.03).execute(figure)
     # Shapes come last: they only shrink the axes, and the layout misjudges the margins of shaped ones.
@@ -83,4 +99,3 @@ def _fill(figure: Figure, rows: list[list[Cell]], palette: Palette) -> Figure:
             axes.set_box_aspect(1)
         elif not cell.listing and axes.bbox.width > grid.WIDEST * axes.bbox.height:
             axes.set_box_aspect(1 / grid.WIDEST)
-    return figure

@@ -141,7 +141,7 @@ def _tick(ruler: XAxis | YAxis, axis: Axis, locator: Locator) -> None:
     ruler.set_major_locator(locator)
     ruler.set_major_formatter(scales.PlainFormatter(axis))
     ruler.minorticks_off()
-    ruler.grid(True)
+    ruler.grid(True, clip_on=False)  # they end at the edges anyway, and each clip slows the PDF
 
 
 def _name_rows(cell: Cell, axes: Axes) -> np.ndarray:

@@ -24,7 +24,13 @@ def svg(figure: Figure) -> str:
         element.tag = element.tag.removeprefix(f"{{{_SVG}}}")
         if link := element.attrib.pop(f"{{{_XLINK}}}href", None):
             element.set("href", link)
-    root.set("xmlns", _SVG)
+        # WeasyPrint reads attributes far faster than it parses styles.
+        for declaration in filter(None, element.attrib.pop("style", "").split("; ")):
+            element.set(*declaration.split(": ", 1))
+    # Within a page, matplotlib's style sheet would apply to everything. It only rounds the corners of lines.
+    for parent in root.findall(".//style/.."):
+        parent[:] = [child for child in parent if child.tag != "style"]
+    root.attrib.update({"xmlns": _SVG, "stroke-linejoin": "round"})
     root[:] = _ungrouped(root)
     return ElementTree.tostring(root, encoding="unicode")
 

@@ -84,7 +84,7 @@ def test_only_labels_that_need_shaping_are_outlined(samples, name):
         "Âge",
         "Odds ratio",
     }
-    assert len([path for path in root.findall(".//{*}path") if path.get("style") == "fill: #1c2530"]) == 1
+    assert len([path for path in root.findall(".//{*}path") if path.get("fill") == "#1c2530"]) == 1
 
 
 @pytest.mark.parametrize("name", ["$x$ and $y", "_leading", r"$\frac$"])

@@ -127,8 +127,13 @@ def test_the_web_page_is_self_contained_and_escaped(results):
     page = web.write(results).decode()
     addresses = re.findall(r'(?:src="|href="|url\()(#|[a-z]*)', page)
     assert set(addresses) == {"data", "#"}
-    assert [page.count(part) for part in ("<svg", "<img", "<b>bold", "private")] == [3, 1, 0, 0]
-    assert page.count("</style>") == page.count("<style")
+    assert [page.count(part) for part in ("</style>", "<svg", "<img", "<b>bold", "private")] == [
+        1,
+        3,
+        1,
+        0,
+        0,
+    ]
     assert [name for name in MARKUP if name not in unescape(page)] == []
 
 
