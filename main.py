@@ -72,6 +72,7 @@ def _write(file: Path, destinations: list[Path], store: Path, press: "Press", jo
         press.warm_up()  # on another core, while this one imports and analyses
 
     from logitcheck.analysis.data.load import load
+    from logitcheck.analysis.numerics.tuning import tune_process
     from logitcheck.analysis.run import run
     from logitcheck.analysis.saving.project import SUFFIX, declared
     from logitcheck.analysis.saving.study_file import read_study
@@ -79,6 +80,7 @@ def _write(file: Path, destinations: list[Path], store: Path, press: "Press", jo
     from logitcheck.analysis.tasks.prepare import prepare
     from logitcheck.report.export import check_destination, export
 
+    tune_process()
     for destination in destinations:
         check_destination(destination)
     if file.suffix.lower() == SUFFIX:

@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from itertools import permutations
 from typing import Any
 
+from logitcheck.analysis.design.family import FAMILIES
 from logitcheck.analysis.drafting.draft import CHI2, DF, Draft, P
+from logitcheck.analysis.messages.model import Comparing
 from logitcheck.analysis.numerics.distributions import ChiSquare
-from logitcheck.analysis.results import Column, Finding, Results, Section
+from logitcheck.analysis.results import Column, Results, Section
 
 # The strongest evidence first; {} stands for auc or gini.
 _VALIDATED = [
@@ -45,15 +47,7 @@ def compare(runs: dict[str, Results]) -> Section:
         "runs", "The runs side by side", heads, ([name, *_figures(results)] for name, results in runs.items())
     )
     if len(samples) > 1:
-        text = "These runs differ in their rows or outcome, so their AICs cannot all be compared."
-        draft.find(
-            Finding(
-                "different_rows",
-                "concern",
-                text,
-                "To compare them, keep only rows that are complete for every run.",
-            )
-        )
+        draft.find(Comparing.different_rows())
     if tests := list(_nested_tests(runs)):
         draft.table(
             "nested",
@@ -62,20 +56,14 @@ def compare(runs: dict[str, Results]) -> Section:
             tests,
         )
     else:
-        draft.text(
-            "There is no likelihood-ratio test. It needs one model to contain another on the same rows, both "
-            "fitted by maximum likelihood with no selection, overdispersion or repeated subjects."
-        )
-    draft.guide(
-        "Prefer the simpler model unless the other is clearly better after validation. Trying many models"
-        " makes the best of them look better than it is."
-    )
+        draft.text(Comparing.not_nested())
+    draft.guide(Comparing.guide())
     return draft.section("comparison", "Comparison of runs")
 
 
 def _figures(results: Results) -> list[Any]:
     metrics = {section.id: section.metrics for section in results.sections}
-    key, fitted = "auc" if results.study.model.family == "logistic" else "gini", results.likelihood
+    key, fitted = FAMILIES[results.study.model.family].concordance, results.likelihood
     validated = (
         (metrics.get(section, {}).get(metric.format(key)), method) for section, metric, method in _VALIDATED
     )

@@ -1,8 +1,10 @@
 """Refusals that the user can act on."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
+from logitcheck.analysis.formats import listed
+from logitcheck.analysis.study.edits import SetOption
 from logitcheck.analysis.study.remedy import Remedy
 
 
@@ -20,3 +22,12 @@ def suggestion(wrong: str, known: Iterable[str]) -> str:
     by_lower_case = {name.lower(): name for name in known}
     nearest = get_close_matches(wrong.lower(), by_lower_case, n=1)
     return f" Did you mean “{by_lower_case[nearest[0]]}”?" if nearest else ""
+
+
+def unknown_choice(key: str, wrong: str, known: Sequence[str]) -> InputError:
+    """For a key whose values are declared by modules, so that reading the study cannot check them."""
+    return InputError(
+        f"In the study, {key} must be one of {listed(known, 30)}, not “{wrong}”.{suggestion(wrong, known)}",
+        "study",
+        Remedy("Use the standard choice", SetOption(key, None)),
+    )

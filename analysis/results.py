@@ -157,7 +157,7 @@ class Section(Plain, frozen=True):
         return [block for block in self.blocks if isinstance(block, Finding)]
 
 
-class Likelihood(Plain, frozen=True):
+class Fingerprint(Plain, frozen=True):
     """A fitted model's likelihood, with what tells whether another can be tested against it."""
 
     value: float
@@ -176,7 +176,7 @@ class Results(Plain, frozen=True):
     sections: list[Section]
     appendix: Section
     model: dict[str, Any] | None = None  # the content of a model file, if the study fitted one
-    likelihood: Likelihood | None = None
+    likelihood: Fingerprint | None = None
 
     @property
     def parts(self) -> list[Section]:

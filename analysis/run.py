@@ -5,25 +5,30 @@ from collections.abc import Callable
 from datetime import date
 from functools import partial
 from importlib import import_module
-from types import ModuleType
+from itertools import accumulate, pairwise
 
 import msgspec
-from threadpoolctl import threadpool_limits
 
+from logitcheck.analysis.catalogue import chapters, chosen
 from logitcheck.analysis.data.dataset import Dataset
-from logitcheck.analysis.drafting.catalogue import SECTIONS, chosen
+from logitcheck.analysis.drafting.chapter import Chapter
 from logitcheck.analysis.drafting.draft import Draft
-from logitcheck.analysis.errors import InputError
+from logitcheck.analysis.errors import InputError, unknown_choice
 from logitcheck.analysis.job import Cancelled, Job
+from logitcheck.analysis.messages.checks import Failure
+from logitcheck.analysis.messages.message import Nouns
+from logitcheck.analysis.messages.verdicts import Summary
 from logitcheck.analysis.narrative.appendix import appendix
 from logitcheck.analysis.narrative.summary import summary
-from logitcheck.analysis.results import Finding, Results, Section
-from logitcheck.analysis.study.choices import SectionId, Study
-from logitcheck.analysis.tasks.prepare import Prepared
-from logitcheck.analysis.tasks.task import Context
+from logitcheck.analysis.results import Results, Section
+from logitcheck.analysis.study.choices import Study
+from logitcheck.analysis.tasks.prepare import TASKS
+from logitcheck.analysis.tasks.task import Prepared, Task
 
-# The work is shared among our own threads, and a sum must not depend on how BLAS would divide it.
-threadpool_limits(1, "blas")
+_SLOW_TO_IMPORT = [
+    *(f"statsmodels.stats.{name}" for name in ("multitest", "proportion", "rates", "weightstats")),
+    "sklearn.metrics",
+]
 
 
 def run(
@@ -34,30 +39,33 @@ def run(
     new_data: Dataset | None = None,
 ) -> Results:
     """`new_data` is the study's external file, if it is loaded already."""
-    context, names = Context(study, prepared, job.part(0, 0), new_data), chosen(study)
-    _refuse_early(context, names)
-    efforts = [_effort(study, name) for name in names]
-    drafts: dict[SectionId, Draft] = {}
-    sections = []
-    for index, name in enumerate(names):
-        context.job = job.part(sum(efforts[:index]) / sum(efforts), sum(efforts[: index + 1]) / sum(efforts))
-        context.job.progress(0)
-        drafts[name] = prepared.remembered(
-            name, SECTIONS[name].options(study), partial(_draft, context, name)
+    for key in set(study.sections or ()) - chapters().keys():
+        raise unknown_choice("sections", key, list(chapters()))
+    task = TASKS[study.task](study, prepared, job.part(0, 0), new_data)
+    wanted = [chapters()[key] for key in chosen(study)]
+    for chapter in wanted:
+        chapter.check(task)
+    ends = list(accumulate((chapter.effort(study) for chapter in wanted), initial=0))
+    drafts, sections = {}, []
+    for chapter, (begin, end) in zip(wanted, pairwise(ends), strict=True):
+        task.job = job.part(begin / ends[-1], end / ends[-1])
+        task.job.progress(0)
+        drafts[chapter] = prepared.remembered(
+            chapter.key, chapter.options(study), partial(_draft, task, chapter)
         )
-        sections.append(drafts[name].section(name, SECTIONS[name].title))
+        sections.append(drafts[chapter].section(chapter.key, chapter.title))
         on_section(sections[-1])
-    context.job = job.part(1, 1)
-    model = None if study.existing else msgspec.json.decode(msgspec.json.encode(context.saved))
+    task.job = job.part(1, 1)
+    left_out = [each for each in chapters().values() if each.applies(study) and each not in wanted]
     results = Results(
-        "",
-        date.today().isoformat(),
-        study,
-        summary(context, sections),
-        sections,
-        appendix(context, drafts),
-        model,
-        None if study.existing else context.likelihood,
+        title="",
+        date=date.today().isoformat(),
+        study=study,
+        summary=summary(task, drafts, left_out),
+        sections=sections,
+        appendix=appendix(task, drafts),
+        model=msgspec.json.decode(msgspec.json.encode(task.saved)),
+        likelihood=task.fingerprint,
     )
     return restyled(results, study)
 
@@ -66,79 +74,30 @@ def restyled(results: Results, study: Study) -> Results:
     """The same results under this study's title and report details, which need no new run."""
     styled = msgspec.structs.replace(results.study, title=study.title, report=study.report)
     outcome = styled.recoding(styled.model.outcome).label or styled.model.outcome
-    title = (
-        study.title
-        or f"{'Validation of a' if styled.existing else styled.model.family.title()} model of {outcome}"
+    usual = Summary.title(family=styled.model.family, outcome=outcome).text(
+        Nouns(traits=frozenset([study.task]))
     )
-    return msgspec.structs.replace(results, title=title, study=styled)
+    return msgspec.structs.replace(results, title=study.title or usual, study=styled)
 
 
 def preload() -> None:
     """Imports what a run needs, so that the first one starts at once."""
-    for name in SECTIONS:
-        _module(name)
-    for library in ("statsmodels.stats.multitest", "statsmodels.stats.proportion", "sklearn.metrics"):
+    chapters()
+    for library in _SLOW_TO_IMPORT:
         import_module(library)
 
 
-def _refuse_early(context: Context, names: list[SectionId]) -> None:
-    """A misspelt column or an unmatched file should not wait until the resampling is done."""
-    study = context.study
-    for name in filter(
-        None, [study.subgroups.column, study.cross_validation.site, study.cross_validation.date]
-    ):
-        context.sample.dataset.column(name)
-    if "external" in names:
-        context.external  # noqa: B018
-
-
-def _module(name: SectionId) -> ModuleType:
-    return import_module(f"logitcheck.analysis.sections.{name}")
-
-
-def _effort(study: Study, name: SectionId) -> float:
-    """Roughly, in fits of the model, so that the progress bar moves evenly."""
-    return {
-        "coefficients": 20,
-        "lrt": 10,
-        "splits": study.splits.repeats / 20,
-        "bootstrap": study.bootstrap.repeats / 10,
-        "calibration": 15,
-        "cross_validation": 6 * study.cross_validation.repeats,
-        "stability": 20,
-    }.get(name, 4)
-
-
-def _draft(context: Context, name: SectionId) -> Draft:
+def _draft(task: Task, chapter: Chapter) -> Draft:
     """A section that fails becomes a finding, and the others go on."""
-    draft = Draft()
+    draft, failed, write = Draft(task.nouns), Draft(task.nouns), chapter.writer(task.study)
+    assert write
     try:
-        _module(name).build(context, draft)
+        write(task, draft)
     except (Cancelled, MemoryError):
         raise
     except InputError as error:
-        return Draft(
-            [
-                Finding(
-                    error.kind,
-                    "concern",
-                    f"{SECTIONS[name].title} could not be done. {error}",
-                    "",
-                    error.remedy,
-                )
-            ]
-        )
+        failed.find(Failure.refused(error.remedy, section=chapter.title, reason=str(error)), error.kind)
     except Exception as error:
-        logging.getLogger(__name__).info("Section %s failed", name, exc_info=True)
-        text = f"{SECTIONS[name].title} could not be computed for these data ({type(error).__name__})."
-        return Draft(
-            [
-                Finding(
-                    "section_failed",
-                    "concern",
-                    text,
-                    "The other sections are unaffected. Try a simpler model.",
-                )
-            ]
-        )
-    return draft
+        logging.getLogger(__name__).info("Section %s failed", chapter.key, exc_info=True)
+        failed.find(Failure.section_failed(section=chapter.title, error=type(error).__name__))
+    return failed if failed.blocks else draft

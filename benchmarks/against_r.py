@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from common import afresh, cohort, context_for, print_head, print_row, seconds
+from common import afresh, cohort, print_head, print_row, seconds, task_for
 
 from logitcheck.analysis.drafting.draft import Draft
 from logitcheck.analysis.fitting.profile import profile_limits
@@ -33,7 +33,7 @@ def r_times(rscript: str, script: Path, frame: pd.DataFrame, *task: str) -> dict
 
 def per_resample(frame: pd.DataFrame, kind: str, **change: Any) -> float:
     """Milliseconds at the default number of repeats, with the full fit and all set-up counted in."""
-    ready = context_for(frame, **change)
+    ready = task_for(frame, **change)
     total = seconds(lambda: getattr(afresh(ready), kind))
     return 1000 * total / getattr(ready.study, kind).repeats
 
@@ -75,10 +75,10 @@ def other_work(rscript: str) -> None:
         ours = per_resample(frame, "bootstrap", model={"estimator": "firth"})
         compare(f"Bootstrap draw with Firth’s method, {title}", ours, peer("firth", frame))
     frame = cohort(10_000, 20)
-    context = context_for(frame)
+    task = task_for(frame)
     compare(
         "Profile intervals, 10,000 × 20",
-        1000 * seconds(lambda: profile_limits(context.fit, context.job)),
+        1000 * seconds(lambda: profile_limits(task.fit, task.job)),
         peer("profile", frame),
     )
     claims = pd.read_csv(SHARED / "reference/data/car_claims.csv")
@@ -86,8 +86,8 @@ def other_work(rscript: str) -> None:
         "category"
     )
     frame = pd.concat([claims.numclaims.rename("y"), claims.exposure, factors.add_prefix("x")], axis=1)
-    context = context_for(frame, model={"family": "poisson", "exposure": "exposure"})
-    ours = seconds(lambda: lrt.build(afresh(context), Draft()))
+    task = task_for(frame, model={"family": "poisson", "exposure": "exposure"})
+    ours = seconds(lambda: lrt.develop(afresh(task), Draft(task.nouns)))
     compare("All term tests on car_claims", 1000 * ours, peer("drop1", frame))
 
 

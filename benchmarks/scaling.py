@@ -107,7 +107,7 @@ def sizes() -> None:
         (10_000_000, 10, fifty),
     ]:
         found = apart(rows, predictors, **options)
-        title = f"{rows:,} × {predictors}" + ", 50 repeats" * bool(options)
+        title = f"{rows:,} × {predictors}, 50 repeats" if options else f"{rows:,} × {predictors}"
         print_row(title, f"{found['run']:.2f}", f"{found['first']:.2f}", f"{found['GB']:.2f}")
 
 

@@ -3,7 +3,10 @@ import os
 import pytest
 from shared_files import ABSENT
 
+from logitcheck.analysis.numerics.tuning import tune_process
+
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+tune_process()
 
 
 @pytest.hookimpl(wrapper=True, tryfirst=True)  # outermost, so that it writes below pytest's list of skips

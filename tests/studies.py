@@ -6,11 +6,12 @@ import pandas as pd
 from logitcheck.analysis.data.load import load
 from logitcheck.analysis.data.source import Source
 from logitcheck.analysis.job import Job
+from logitcheck.analysis.resampling.bootstrap import bootstrap_scorer
+from logitcheck.analysis.resampling.splits import split_scorer
 from logitcheck.analysis.results import Table
 from logitcheck.analysis.run import run
 from logitcheck.analysis.study.choices import Study
-from logitcheck.analysis.tasks.prepare import prepare
-from logitcheck.analysis.tasks.task import Context
+from logitcheck.analysis.tasks.prepare import TASKS, prepare
 
 
 def simulated(rows=400, seed=0):
@@ -42,8 +43,16 @@ def prepared_for(frame, study):
     return prepare(study, load(study.data, Job(), source), Job())
 
 
-def context_for(frame, study):
-    return Context(study, prepared_for(frame, study), Job())
+def task_for(frame, study):
+    return TASKS[study.task](study, prepared_for(frame, study), Job())
+
+
+def score_splits(task, fitting):
+    return split_scorer(task.refitter).score(task.refitter.refit(fitting, Job()), fitting, Job())
+
+
+def score_draws(task, counts):
+    return bootstrap_scorer(task.refitter).score(task.refitter.refit(counts, Job()), counts, Job())
 
 
 def results_for(frame, study, job=None):

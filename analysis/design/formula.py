@@ -8,6 +8,7 @@ import numpy as np
 
 from logitcheck.analysis.formats import label
 from logitcheck.analysis.numerics.arrays import Array
+from logitcheck.analysis.numerics.splines import spline_bends
 from logitcheck.analysis.results import Plain
 
 # The predictors that a term multiplies together; a main effect has one.
@@ -46,7 +47,7 @@ class Variable(Plain, frozen=True):
         if self.levels:
             return [f"{self.name} = {self.levels[level]}" for level in self.contrasts]
         if self.knots:
-            return [self.name + "′" * bend for bend in range(len(self.knots) - 1)]
+            return [self.name + bend * "′" for bend in range(len(self.knots) - 1)]
         if self.log:
             return [f"{self.name} (per doubling)"]
         step = " ".join(filter(None, [label(self.per), self.unit]))
@@ -67,6 +68,10 @@ class Formula(Plain, frozen=True):
 
     variables: dict[str, Variable]
     terms: tuple[Term, ...]
+
+    @property
+    def interacting(self) -> set[str]:
+        return {name for term in self.terms if len(term) > 1 for name in term}
 
     def title(self, term: Term) -> str:
         return " × ".join(self.variables[name].name for name in term)
@@ -108,12 +113,3 @@ def hierarchy(predictors: Sequence[str], interactions: Sequence[Sequence[str]]) 
             for term in itertools.combinations(members, order):
                 terms.setdefault(frozenset(term), term)
     return tuple(sorted(terms.values(), key=len))
-
-
-def spline_bends(x: Array, knots: Array) -> Array:
-    """The non-linear columns of Harrell's restricted cubic spline, for a column of values."""
-    beyond = np.maximum(x - knots, 0)
-    cubes = beyond * beyond * beyond
-    inner, penultimate, last = knots[:-2], knots[-2], knots[-1]
-    tail = (cubes[:, -2:-1] * (last - inner) - cubes[:, -1:] * (penultimate - inner)) / (last - penultimate)
-    return (cubes[:, :-2] - tail) / (last - knots[0]) ** 2

@@ -39,4 +39,4 @@ def named_groups(sample: Sample, name: str, bands: int) -> tuple[list[str], Inte
         )
     group = np.full(len(column), len(titles))
     group[known] = codes
-    return titles + ["(missing)"] * (not known.all()), group
+    return titles if known.all() else [*titles, "(missing)"], group

@@ -15,7 +15,6 @@ import pandas as pd
 from logitcheck.analysis.design.family import Family
 from logitcheck.analysis.design.formula import Formula, Term, Values
 from logitcheck.analysis.design.sample import Sample
-from logitcheck.analysis.fitting.engine.newton import Likelihood
 from logitcheck.analysis.job import Job, tiles
 from logitcheck.analysis.numerics.arrays import Array, Flags, Integers
 from logitcheck.analysis.numerics.basis import Basis, orthonormal
@@ -39,10 +38,6 @@ class Design:
     @property
     def terms(self) -> tuple[Term, ...]:
         return self.formula.terms
-
-    @property
-    def likelihood(self) -> Likelihood:
-        return Likelihood.of(self.family, self.basis.x, self.events, self.size)
 
     @cached_property
     def column_terms(self) -> list[Term]:

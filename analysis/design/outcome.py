@@ -127,7 +127,7 @@ def _clustered(outcome: Outcome, subject: pd.Series) -> Outcome:
             f"“{subject.name}” names only {counted(len(ids), 'subject')}, and allowing for repeated rows"
             f" takes at least {FEWEST_CLUSTERS}. If it is a site or a group, use it as a predictor instead.",
             "few_subjects",
-            Remedy("Use no subject ID", edits.SetOption("model.subject", None)),
+            Remedy("Use no subject ID", edits.AssignRole("subject", None)),
         )
     return replace(outcome, cluster=cluster)
 
@@ -160,7 +160,7 @@ def _whole(column: pd.Series, meaning: str, advice: str = "", remedy: Remedy | N
 
 def _counts(column: pd.Series, exposure: Array, model: Model) -> Array:
     if not model.rate:
-        remedy = Remedy("It is a rate", edits.SetOption("model.rate", True)) if model.exposure else None
+        remedy = Remedy("It is a rate", edits.SetRate(True)) if model.exposure else None
         return _whole(column, "a count of events", "If it is a rate, say so and choose its exposure.", remedy)
     refuse_rows(
         column, column.to_numpy() < 0, "is negative", "A rate cannot be: correct the file.", "not_a_count"

@@ -50,7 +50,7 @@ def _read(sample: Sample, name: str) -> tuple[Variable, np.ndarray]:
         )
     is_category = type_of(column) == "category"
     values = column.cat.codes.to_numpy() if is_category else column.to_numpy()
-    if _copies_outcome(sample, values):
+    if sample.family.determines(values, sample.outcome.events):
         raise InputError(
             f"“{name}” is a copy of the outcome “{sample.study.model.outcome}”, so a model with it would "
             "predict nothing. Remove it from the predictors.",
@@ -58,14 +58,6 @@ def _read(sample: Sample, name: str) -> tuple[Variable, np.ndarray]:
             removal(name),
         )
     return (_category if is_category else _number)(sample, name, column), values
-
-
-def _copies_outcome(sample: Sample, values: np.ndarray) -> bool:
-    events = sample.outcome.events
-    if not sample.family.binary:
-        return np.array_equal(values, events)
-    without, with_event = values[[events.argmin(), events.argmax()]]
-    return without != with_event and np.array_equal(values, np.where(events, with_event, without))
 
 
 def _category(sample: Sample, name: str, column: pd.Series) -> Variable:
@@ -140,7 +132,7 @@ def _check_size(sample: Sample, formula: Formula) -> None:
         advice += f": “{' × '.join(widest)}” alone takes {widths[widest]:,}"
     if parameters > MOST_PARAMETERS:
         fault = f"and the limit is {MOST_PARAMETERS}"
-    elif parameters + sample.family.binary > subjects:
+    elif parameters + sample.family.spare_subjects > subjects:
         fault = f"but only {counted(subjects, sample.unit)} to estimate them from"
     elif parameters * len(sample.outcome.count) > MOST_CELLS:
         fault = f"and the limit for so many rows is {MOST_CELLS // len(sample.outcome.count)}"

@@ -11,8 +11,10 @@ from logitcheck.analysis.design.family import FAMILIES, Family
 from logitcheck.analysis.design.outcome import Outcome, read_outcome, refuse_rows
 from logitcheck.analysis.design.recode import as_category, as_number, described, display_name, meets, recoded
 from logitcheck.analysis.errors import InputError
-from logitcheck.analysis.formats import counted, fixed, listed, number
+from logitcheck.analysis.formats import listed
 from logitcheck.analysis.job import Job
+from logitcheck.analysis.messages.checks import Extent
+from logitcheck.analysis.messages.message import Nouns, Statement
 from logitcheck.analysis.numerics.arrays import Flags, Integers
 from logitcheck.analysis.study import edits
 from logitcheck.analysis.study.choices import Condition, Model, Study
@@ -58,16 +60,42 @@ class Sample:
         name = self.name(self.study.model.outcome)
         return f"{name} = {self.outcome.levels[1]}" if self.outcome.levels else name
 
-    def extent(self, joint: str = "") -> str:
-        """Such as "71 events in 609 rows", or after the event's name "71 of 609 rows"."""
+    @property
+    def extent(self) -> Statement:
+        """Such as "71 events in 609 rows"."""
         outcome, exposure = self.outcome, self.study.model.exposure
-        subjects = counted(outcome.subjects, self.unit)
-        if outcome.cluster is not None:
-            subjects += f" from {outcome.independent:,} {self.clusters}"
-        if self.family.binary and joint:
-            return f"{fixed(outcome.total_events, 0)} {joint} {subjects}"
-        over = f" with total {self.name(exposure)} {number(outcome.total_size)}" if exposure else ""
-        return f"{counted(round(outcome.total_events), 'event')} in {subjects}{over}"
+        amounts = {"events": round(outcome.total_events), "subjects": self._subjects}
+        if exposure:
+            return Extent.exposed(None, **amounts, exposure=self.name(exposure), total=outcome.total_size)
+        return Extent.events(None, **amounts)
+
+    @property
+    def share(self) -> Statement:
+        """The same, for after the event's name: "71 of 609 rows"."""
+        return Extent.share(events=self.outcome.total_events, subjects=self._subjects, extent=self.extent)
+
+    @property
+    def _subjects(self) -> Statement:
+        outcome = self.outcome
+        if outcome.cluster is None:
+            return Extent.subjects(subjects=outcome.subjects)
+        return Extent.related(subjects=outcome.subjects, independent=outcome.independent)
+
+    @cached_property
+    def nouns(self) -> Nouns:
+        family = self.family
+        words = {
+            "family": family.name,
+            "ratio": family.ratio,
+            "prediction": family.prediction,
+            "kind": family.kind,
+            "evidence": family.evidence_noun or self.unit,
+            "target": self.target,
+            "unit": self.unit,
+            # The independent units, where observations are related.
+            "clusters": "subjects" if self.study.model.subject else "rows",
+        }
+        return Nouns(words, frozenset([family.key, self.study.task]))
 
     @property
     def unit(self) -> str:
@@ -76,11 +104,6 @@ class Sample:
         if not (model.trials or model.weights):
             return "row"
         return "subject" if self.outcome.cluster is None else "observation"
-
-    @property
-    def clusters(self) -> str:
-        """What the independent units are called, where observations are related."""
-        return "subjects" if self.study.model.subject else "rows"
 
 
 def select_rows(

@@ -7,57 +7,40 @@ import numpy as np
 
 from logitcheck.analysis.design.groups import groups_of
 from logitcheck.analysis.drafting.draft import DF, Draft, P, limits
-from logitcheck.analysis.drafting.references import Reference
+from logitcheck.analysis.fitting.auxiliary import standard_errors
 from logitcheck.analysis.fitting.dispersion import TOLERATED_RATIO, ratio_limits
-from logitcheck.analysis.fitting.regression import standard_errors
-from logitcheck.analysis.formats import counted, fixed, number, p_value
+from logitcheck.analysis.formats import counted, number
+from logitcheck.analysis.messages.fit import CountFit
 from logitcheck.analysis.numerics.arrays import Array, Integers
-from logitcheck.analysis.numerics.distributions import ALPHA, ChiSquare
-from logitcheck.analysis.numerics.matrices import gram
-from logitcheck.analysis.results import Axis, Column, Curves, Finding, Series
-from logitcheck.analysis.statistics.fit_tests import pearson, well_replicated
+from logitcheck.analysis.numerics.distributions import ALPHA
+from logitcheck.analysis.results import Axis, Column, Curves, Series
+from logitcheck.analysis.statistics.goodness_of_fit import Discrepancy, white_errors
 from logitcheck.analysis.statistics.hosmer_lemeshow import risk_groups
-from logitcheck.analysis.tasks.task import Context
+from logitcheck.analysis.tasks.development import Development
 
 _MOST_FACTORS = 12
 
 
-def build(context: Context, draft: Draft) -> None:
-    fit, outcome, found = context.fit, context.sample.outcome, context.inference.dispersion
-    deviance = ChiSquare(fit.deviance, outcome.subjects - fit.parameters)
-    squares = pearson(context.family, outcome.events, outcome.size, fit.mean[fit.design.pattern])
-    chi2 = ChiSquare(float(outcome.count @ squares), deviance.df)
-    draft.measure(
+def write(task: Development, draft: Draft) -> None:
+    fit, found, discrepancy = task.fit, task.inference.dispersion, Discrepancy.by_subject(task.inference)
+    deviance, chi2, replicated = discrepancy.deviance, discrepancy.pearson, discrepancy.large_enough
+    draft.record(
         deviance=deviance.chi2, pearson=chi2.chi2, df=deviance.df, deviance_explained=fit.deviance_explained
     )
     if not found:
-        draft.lead(
-            "With one parameter for each row the model is saturated: it reproduces every count, so no test of"
-            " fit can say anything."
-        )
+        draft.lead(CountFit.saturated())
         return
-    replicated = well_replicated(fit.expected, deviance.df, outcome.count) and not context.inference.clustered
-    draft.measure(
-        dispersion=chi2.chi2 / chi2.df, variance_ratio=found.ratio.factor, cameron_trivedi_z=found.z
-    )
-    why_not = "rows not independent" if context.inference.clustered else "counts too small"
+    draft.record(dispersion=chi2.chi2 / chi2.df, variance_ratio=found.ratio.factor, cameron_trivedi_z=found.z)
+    why_not = "rows not independent" if task.inference.clustered else "counts too small"
     draft.lead(
-        f"The counts vary {fixed(found.shown.factor)} times as much around the model as Poisson counts would "
-        f"({p_value(found.shown.p)}). "
-        + (
-            f"Expected counts are large enough for the deviance test: {deviance}."
-            if replicated
-            else f"The deviance and Pearson tests do not apply ({why_not}), so compare actual with expected."
-        )
+        CountFit.lead(factor=found.shown.factor, p=found.shown.p),
+        CountFit.by_deviance(test=deviance) if replicated else CountFit.no_test(reason=why_not),
     )
     if not found.shown.matters:
-        slight = "The excess variation is too slight to matter"
-        opening = slight if min(found.ratio.p, found.weighted.p) < ALPHA else "No overdispersion was found"
-        text = f"{opening} (tolerance: a variance ratio of {TOLERATED_RATIO}, Logitcheck’s own)."
-        draft.find(Finding("overdispersion", "no_concern", text))
-    if replicated and deviance.rejects and not found.shown.matters:
-        text = f"The counts depart from the model’s by more than chance would allow (deviance {deviance})."
-        draft.find(Finding("lack_of_fit", "note", text, "See where actual and expected events differ."))
+        significant = min(found.ratio.p, found.weighted.p) < ALPHA
+        draft.find((CountFit.slight_excess if significant else CountFit.no_excess)(tolerance=TOLERATED_RATIO))
+        if replicated and deviance.rejects:
+            draft.find(CountFit.lack_of_fit(test=deviance))
     draft.table(
         "fit_tests",
         "Goodness of fit and dispersion",
@@ -78,24 +61,16 @@ def build(context: Context, draft: Draft) -> None:
             ["Deviance explained", fit.deviance_explained, "", ""],
         ],
     )
-    _by_band(context, draft)
-    _by_factor(context, draft)
-    _errors(context, draft, chi2.chi2 / chi2.df)
-    draft.guide(
-        "Actual / expected should be near 1 in every band. For a category that is in the model it is 1 by"
-        " construction. Variation well above Poisson’s means missing predictors or events that come in"
-        " clusters."
-    )
-    draft.method(
-        "Overdispersion was judged by Cameron and Trivedi’s test with the variance ratio, and by a weighted"
-        " Pearson statistic.",
-        Reference.CAMERON,
-    )
+    _by_band(task, draft)
+    _by_factor(task, draft)
+    _errors(task, draft, chi2.chi2 / chi2.df)
+    draft.guide(CountFit.guide())
+    draft.method(CountFit.methods())
 
 
-def _heads(context: Context) -> list[Column]:
+def _heads(task: Development) -> list[Column]:
     return [
-        Column("Exposure" if context.study.model.exposure else "Rows", "brief"),
+        Column("Exposure" if task.study.model.exposure else "Rows", "brief"),
         Column("Actual", "count", "Events observed"),
         Column("Expected", "fixed1", "Events that the model predicts"),
         Column("Actual / expected", "fixed3", "Above 1 where the model predicts too few"),
@@ -103,20 +78,20 @@ def _heads(context: Context) -> list[Column]:
     ]
 
 
-def _cells(context: Context, group: Integers, size: Array, actual: Array, expected: Array) -> list[Array]:
-    inflation = context.predictions.inflation(group) if context.inference.robust else 1.0
+def _cells(task: Development, group: Integers, size: Array, actual: Array, expected: Array) -> list[Array]:
+    inflation = task.predictions.inflation(group) if task.inference.robust else 1.0
     return [size, actual, expected, actual / expected, *ratio_limits(actual, expected, inflation)]
 
 
-def _by_band(context: Context, draft: Draft) -> None:
-    bands = risk_groups(context.family, context.ranked, context.study.goodness_of_fit.groups)
-    cells = _cells(context, bands.group, bands.size, bands.observed, bands.expected)
+def _by_band(task: Development, draft: Draft) -> None:
+    bands = risk_groups(task.family, task.predictions.ranked, task.study.goodness_of_fit.groups)
+    cells = _cells(task, bands.group, bands.size, bands.observed, bands.expected)
     names = [
         f"{number(low, 3)} to {number(high, 3)}"
         for low, high in zip(bands.lowest, bands.highest, strict=True)
     ]
     title = f"Actual against expected events in {counted(len(names), 'band')} of predicted rate"
-    draft.table("bands", title, [Column("Predicted rate"), *_heads(context)], zip(names, *cells, strict=True))
+    draft.table("bands", title, [Column("Predicted rate"), *_heads(task)], zip(names, *cells, strict=True))
     predicted = bands.expected / bands.size
     observed, low, high = ((each * predicted).tolist() for each in cells[3:])
     ends = [float(predicted.min()), float(predicted.max())]
@@ -128,34 +103,30 @@ def _by_band(context: Context, draft: Draft) -> None:
     draft.chart("observed_expected", "Actual against expected rate in each band", f"{title}.", plot)
 
 
-def _by_factor(context: Context, draft: Draft) -> None:
-    outcome, predictors = context.sample.outcome, context.study.model.predictors
+def _by_factor(task: Development, draft: Draft) -> None:
+    outcome, predictors = task.sample.outcome, task.study.model.predictors
 
     def rows(name: str) -> Iterator[list[Any]]:
-        titles, group = groups_of(context.sample.column(name), outcome.count, most=4)
+        titles, group = groups_of(task.sample.column(name), outcome.count, most=4)
         totals = (
             np.bincount(group, outcome.count * each)
-            for each in (outcome.size, outcome.events, context.fit.expected)
+            for each in (outcome.size, outcome.events, task.fit.expected)
         )
-        for title, *cells in zip(titles, *_cells(context, group, *totals), strict=True):
-            yield [f"{context.sample.name(name)}: {title}", *cells]
+        for title, *cells in zip(titles, *_cells(task, group, *totals), strict=True):
+            yield [f"{task.sample.name(name)}: {title}", *cells]
 
     draft.table(
         "factors",
         "Actual against expected events by predictor",
-        [Column("Predictor"), *_heads(context)],
+        [Column("Predictor"), *_heads(task)],
         (row for name in predictors[:_MOST_FACTORS] for row in rows(name)),
-        f"The first {_MOST_FACTORS} predictors are shown." * (len(predictors) > _MOST_FACTORS),
+        CountFit.first_predictors(count=_MOST_FACTORS) if len(predictors) > _MOST_FACTORS else None,
     )
 
 
-def _errors(context: Context, draft: Draft, pearson_dispersion: float) -> None:
-    fit, design, outcome = context.fit, context.design, context.sample.outcome
-    squares = np.bincount(design.pattern, outcome.count * (outcome.events - fit.expected) ** 2)
-    sandwich = fit.covariance @ gram(design.basis.x, squares, context.job) @ fit.covariance
-    plain, white = (
-        standard_errors(design.basis.to_coefficients, each) for each in (fit.covariance, sandwich)
-    )
+def _errors(task: Development, draft: Draft, pearson_dispersion: float) -> None:
+    fit, design = task.fit, task.fit.design
+    plain, white = standard_errors(design.basis.to_coefficients, fit.covariance), white_errors(fit, task.job)
     heads = {
         "Poisson": "Assumes that the variance equals the mean",
         "Quasi-Poisson": "Scaled by Pearson’s dispersion",

@@ -1,4 +1,4 @@
-"""A section while it is being written. NumPy's numbers become plain ones here."""
+"""A section while it is being written. Statements become sentences here, and NumPy's numbers plain ones."""
 
 import math
 from collections.abc import Iterable
@@ -8,47 +8,75 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from logitcheck.analysis.drafting.references import Reference
+from logitcheck.analysis.formats import Kind
+from logitcheck.analysis.messages.message import NO_NOUNS, Nouns, Statement, paragraph
 from logitcheck.analysis.numerics.distributions import Interval
 from logitcheck.analysis.results import Block, Chart, Column, Finding, Plot, Section, Table, Text
 
-Rows = Iterable[Iterable[Any]]
+Lines = Iterable[Iterable[Any]]
 P = Column("p", "p", "How often chance alone would give a result at least this extreme")
 DF = Column("df", "count", "Degrees of freedom")
 CHI2 = Column("χ²", "fixed4", "The test statistic; larger means stronger evidence")
 
 
-def limits(kind: Any = "fixed3") -> list[Column]:
+def limits(kind: Kind = "fixed3") -> list[Column]:
     return [
         Column("95% CI from", kind, "The lower limit of the 95% confidence interval"),
         Column("to", kind, "The upper limit of the 95% confidence interval"),
     ]
 
 
+@dataclass(frozen=True)
+class Headline:
+    """A figure for page one."""
+
+    key: str  # of its measure
+    name: str
+    basis: str  # how it was found
+    value: Interval
+    strength: int  # of that kind of evidence
+
+
 @dataclass
 class Draft:
+    """Where several statements make a paragraph, None stands for one that does not apply."""
+
+    nouns: Nouns = NO_NOUNS
     blocks: list[Block] = field(default_factory=list)
     metrics: dict[str, float | None] = field(default_factory=dict)
-    methods: list[tuple[str, tuple[Reference, ...]]] = field(default_factory=list)
+    methods: list[Statement] = field(default_factory=list)  # for the appendix: what this section did
+    headlines: list[Headline] = field(default_factory=list)
 
-    def lead(self, text: str) -> None:
-        self.blocks.insert(0, Text(text, "lead"))
+    def said(self, *statements: Statement | None) -> str:
+        return paragraph(statements, self.nouns)
 
-    def text(self, text: str) -> None:
-        self.blocks.append(Text(text))
+    def lead(self, *statements: Statement | None) -> None:
+        self.blocks.insert(0, Text(self.said(*statements), "lead"))
 
-    def guide(self, text: str) -> None:
-        self.blocks.append(Text(text, "guide"))
+    def text(self, *statements: Statement | None) -> None:
+        self.blocks.append(Text(self.said(*statements)))
 
-    def find(self, finding: Finding) -> None:
+    def guide(self, *statements: Statement | None) -> None:
+        self.blocks.append(Text(self.said(*statements), "guide"))
+
+    def find(self, found: Statement | Finding, kind: str = "") -> None:
         """Findings stand together under the lead, before the evidence."""
+        finding = found.finding(self.nouns) if isinstance(found, Statement) else found
         leading = (
             isinstance(block, Finding) or getattr(block, "role", "") == "lead" for block in self.blocks
         )
-        self.blocks.insert(sum(leading), finding)
+        self.blocks.insert(sum(leading), msgspec.structs.replace(finding, kind=kind or finding.kind))
 
-    def table(self, name: str, title: str, columns: list[Column], rows: Rows, note: str = "") -> None:
-        self.blocks.append(table(name, title, columns, rows, note))
+    def table(
+        self,
+        name: str,
+        title: str,
+        columns: list[Column],
+        rows: Lines,
+        *note: Statement | None,
+        scan: Lines = (),
+    ) -> None:
+        self.blocks.append(table(name, title, columns, rows, self.said(*note), scan))
 
     def chart(self, name: str, title: str, alt: str, *plots: Plot) -> None:
         plain = msgspec.to_builtins(
@@ -56,23 +84,24 @@ class Draft:
         )
         self.blocks.append(msgspec.convert(plain, Chart))
 
-    def measure(self, **metrics: Any) -> None:
+    def record(self, **metrics: Any) -> None:
         """An interval is recorded as its value, with _low and _high beside it."""
         for name, value in metrics.items():
             if isinstance(value, Interval):
-                self.measure(**{name: value.value, f"{name}_low": value.low, f"{name}_high": value.high})
+                self.record(**{name: value.value, f"{name}_low": value.low, f"{name}_high": value.high})
             else:
                 self.metrics[name] = _plain(value)
 
-    def method(self, text: str, *references: Reference) -> None:
-        """A sentence for the appendix that says what this section did."""
-        self.methods.append((text, references))
+    def method(self, statement: Statement) -> None:
+        self.methods.append(statement)
 
     def section(self, name: str, title: str) -> Section:
         return Section(name, title, self.metrics, self.blocks)
 
 
-def table(name: str, title: str, columns: list[Column], rows: Rows, note: str = "", scan: Rows = ()) -> Table:
+def table(
+    name: str, title: str, columns: list[Column], rows: Lines, note: str = "", scan: Lines = ()
+) -> Table:
     plain_rows, plain_scan = ([[_plain(value) for value in row] for row in each] for each in (rows, scan))
     return Table(name, title, columns, plain_rows, note, plain_scan)
 

@@ -7,22 +7,22 @@ from logitcheck.analysis.design.matrix import Design
 from logitcheck.analysis.drafting.draft import Draft
 from logitcheck.analysis.fitting.inference import Inference
 from logitcheck.analysis.formats import capitalised, label, listed
+from logitcheck.analysis.job import Job
 from logitcheck.analysis.numerics.quantiles import Tally
 from logitcheck.analysis.results import Axis, Curves, Series
-from logitcheck.analysis.tasks.task import Context
 
 _PER_CHART = 6
 _MOST_LINES = 4
 _POINTS = 50
 
 
-def effect_curves(context: Context, draft: Draft) -> None:
-    design, variables = context.design, context.design.formula.variables
-    count = context.sample.outcome.count
+def effect_curves(inference: Inference, draft: Draft, job: Job) -> None:
+    design = inference.fit.design
+    variables, count = design.formula.variables, design.sample.outcome.count
     tallies = dict(
         zip(
             variables,
-            context.job.map(lambda name: Tally.of(design.values[name], count), list(variables)),
+            job.map(lambda name: Tally.of(design.values[name], count), list(variables)),
             strict=True,
         )
     )
@@ -40,22 +40,22 @@ def effect_curves(context: Context, draft: Draft) -> None:
     some = f" for {len(shown)} of the {len(numbers)} numeric predictors" if len(shown) < len(numbers) else ""
     for first in range(0, len(shown), _PER_CHART):
         names = shown[first : first + _PER_CHART]
-        plots = [_curves(context.inference, name, tallies, typical) for name in names]
+        plots = [_curves(inference, name, tallies, typical) for name in names]
         draft.chart(
             f"effects_{first // _PER_CHART + 1}",
-            f"Predicted {context.family.prediction} with its 95% band{some}; other predictors are at their "
+            f"Predicted {design.family.prediction} with its 95% band{some}; other predictors are at their "
             "median or commonest value",
-            f"Curves of the predicted {context.family.prediction} against"
+            f"Curves of the predicted {design.family.prediction} against"
             f" {listed(variables[name].name for name in names)}.",
-            *_on_one_scale(plots, context.family.binary),
+            *_on_one_scale(plots, design.family.ceiling),
         )
 
 
-def _on_one_scale(plots: list[Curves], binary: bool) -> list[Curves]:
+def _on_one_scale(plots: list[Curves], ceiling: float) -> list[Curves]:
     """So that a weak effect looks weak. A band may run off the top, where it would flatten every line."""
     series = [each for plot in plots for each in plot.series]
     top = 1.05 * min(max(max(each.high or ()) for each in series), 2 * max(max(each.y) for each in series))
-    limits = (0, min(top, 1) if binary else top)
+    limits = (0, min(top, ceiling))
     return [replace(plot, y=replace(plot.y, limits=limits)) for plot in plots]
 
 
@@ -84,8 +84,8 @@ def _curves(
     for title, setting in settings.items():
         values = {other: np.full(_POINTS, value) for other, value in (typical | setting).items()}
         rows = design.coordinates(values | {name: grid}, _POINTS)
-        eta, reach = rows @ inference.fit.theta, inference.multiplier * inference.errors(rows)
-        middle, lower, upper = (family.mean(each).tolist() for each in (eta, eta - reach, eta + reach))
+        eta, margin = rows @ inference.fit.theta, inference.multiplier * inference.errors(rows)
+        middle, lower, upper = (family.mean(each).tolist() for each in (eta, eta - margin, eta + margin))
         series.append(Series(title, grid.tolist(), middle, "line", lower, upper))
     y = Axis(capitalised(family.prediction), scale=family.axis)
     return Curves(series, Axis(variables[name].name_with_unit), y)

@@ -6,7 +6,9 @@ import numpy as np
 
 from logitcheck.analysis.design.formula import Variable
 from logitcheck.analysis.fitting.fit import Fit
-from logitcheck.analysis.formats import label, listed, number
+from logitcheck.analysis.formats import label, number
+from logitcheck.analysis.messages.message import Statement
+from logitcheck.analysis.messages.model import Equation
 from logitcheck.analysis.results import Text
 
 
@@ -25,25 +27,19 @@ def equation(fit: Fit) -> list[Text]:
         for value, expression in zip(fit.coefficients[1:], expressions[1:], strict=True)
     ]
     joint = "\n" if max(map(len, terms), default=0) > 50 else " "
-    lines = [joint.join([f"L = {written(fit.coefficients[0])}", *terms])]
-    if design.family.binary:
-        lines.append(f"Risk of {design.sample.target}: 1 / (1 + exp(−L))")
-    else:
-        lines.append(
-            "Expected events: exp(L)" + (f" × {design.sample.name(model.exposure)}" if model.exposure else "")
-        )
+    exposure = model.exposure and design.sample.name(model.exposure)
+    notes = [Equation.exposed(exposure=exposure) if exposure else Equation.prediction()]
     if any(variable.levels for variable in variables):
-        lines.append("A condition in [brackets] counts as 1 when it holds and 0 otherwise.")
+        notes.append(Equation.brackets())
     if splines := [variable for variable in variables if variable.knots]:
-        lines += [
-            "A spline of x with knots t(1) … t(k) has a term j = 1 … k − 2, marked by j primes, equal to "
-            "{c(j) − c(k−1) × (t(k) − t(j)) / (t(k) − t(k−1)) + c(k) × (t(k−1) − t(j)) / (t(k) − t(k−1))} "
-            "/ (t(k) − t(1))², where c(j) = max(x − t(j), 0)³.",
-            *map(_knots, splines),
-        ]
+        notes += [Equation.spline(), *map(_knots, splines)]
+    lines = [
+        joint.join([f"L = {written(fit.coefficients[0])}", *terms]),
+        *(note.text(design.sample.nouns) for note in notes),
+    ]
     return [Text("The equation", "heading"), Text("\n".join(lines), "equation")]
 
 
-def _knots(variable: Variable) -> str:
-    knots = (label(float(f"{knot:.8g}")) for knot in variable.scaled(np.array(variable.knots)))
-    return f"For {variable.name}: x = {variable.expressions()[0]}, with knots at {listed(knots, 7)}."
+def _knots(variable: Variable) -> Statement:
+    knots = [label(float(f"{knot:.8g}")) for knot in variable.scaled(np.array(variable.knots))]
+    return Equation.knots(column=variable.name, expression=variable.expressions()[0], knots=knots)

@@ -3,18 +3,12 @@
 import numpy as np
 
 from logitcheck.analysis.drafting.draft import Draft
-from logitcheck.analysis.fitting.engine.procedure import Models
-from logitcheck.analysis.formats import listed
+from logitcheck.analysis.fitting.learner import Refits
+from logitcheck.analysis.messages.resampling import Resamples
 from logitcheck.analysis.numerics.arrays import Array, Flags
-from logitcheck.analysis.results import Column, Finding, Verdict
-from logitcheck.analysis.tasks.task import Context
+from logitcheck.analysis.results import Column
+from logitcheck.analysis.tasks.development import Development, is_regression
 
-MEASURES = {
-    "auc": "AUC",
-    "gini": "Gini",
-    "deviance_explained": "deviance explained",
-    "hosmer_lemeshow_p": "Hosmer–Lemeshow p",
-}
 QUARTILE_NAMES = {
     "min": "Minimum",
     "q1": "Lower quartile",
@@ -33,24 +27,22 @@ def quartiles(values: Array) -> list[float]:
     return np.quantile(scored, [0, 0.25, 0.5, 0.75, 1]).tolist() if scored.size else [np.nan] * 5
 
 
-def account_for(context: Context, draft: Draft, models: Models, scored: Flags, noun: str) -> None:
+def account_for(task: Development, draft: Draft, refits: Refits, scored: Flags, noun: str) -> None:
     """No resample is dropped or treated differently without being counted."""
-    firth = 0 if context.refitter.procedure.always_firth else int(models.firth.sum())
-    lacking, unscored = int(models.lacking.sum()), int((~scored).sum())
-    draft.measure(repeats=len(scored), needed_firth=firth, lacked_level=lacking, unscored=unscored)
-    causes = [
-        (firth, "were separated and were fitted by Firth’s method"),
-        (lacking, "had no rows for some level, which was scored at the average of the other levels"),
-        (unscored, "could not be scored, for lack of events or of non-events"),
-    ]
-    if said := [f"{count:,} {what}" for count, what in causes if count]:
-        verdict: Verdict = "too_little_data" if unscored else "note"
-        advice = "Merge rare levels, or use fewer predictors." * (not context.fit.separation)
-        draft.find(
-            Finding("difficult_resamples", verdict, f"Of {len(scored):,} {noun}, {listed(said)}.", advice)
-        )
-    if context.backward:
-        design = context.prepared.design
+    regression = task.regression if is_regression(task.study) else None
+    firth = 0 if regression and regression.always_firth else int(refits.firth.sum())
+    lacking, unscored = int(refits.lacking.sum()), int((~scored).sum())
+    draft.record(repeats=len(scored), needed_firth=firth, lacked_level=lacking, unscored=unscored)
+    counts = [(Resamples.separated, firth), (Resamples.lacking, lacking), (Resamples.unscored, unscored)]
+    if causes := [message(count=count) for message, count in counts if count]:
+        if regression and regression.reported.fit.separation:
+            message = Resamples.expected_unscored if unscored else Resamples.expected
+        else:
+            message = Resamples.difficult_unscored if unscored else Resamples.difficult
+        draft.find(message(count=len(scored), noun=noun, causes=causes))
+    if regression and regression.backward:
+        design = task.design
+        terms = zip(design.terms, refits.kept.mean(axis=0), regression.kept, strict=True)
         draft.table(
             "kept_terms",
             f"How often backward selection kept each term over the {noun}",
@@ -59,10 +51,5 @@ def account_for(context: Context, draft: Draft, models: Models, scored: Flags, n
                 Column("Kept", "percent", "The share of resamples"),
                 Column("In the reported model"),
             ],
-            (
-                (design.formula.title(term), share, "yes" if kept else "no")
-                for term, share, kept in zip(
-                    design.terms, models.kept.mean(axis=0), context.selection[0], strict=True
-                )
-            ),
+            ((design.formula.title(term), share, "yes" if kept else "no") for term, share, kept in terms),
         )

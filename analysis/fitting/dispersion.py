@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import chdtrc, gammaincinv, ndtr
+from scipy.special import chdtrc, ndtr
 
 from logitcheck.analysis.numerics.arrays import Array
 from logitcheck.analysis.numerics.distributions import ALPHA
@@ -74,6 +74,6 @@ def variance_function(observed: Array, expected: Array, count: Array, leverage: 
 
 def ratio_limits(actual: Array, expected: Array, scale: Array | float) -> tuple[Array, Array]:
     """Exact (Garwood) 95% limits of actual / expected, with the counts discounted by their dispersion."""
-    events = actual / scale
-    low = np.where(events > 0, gammaincinv(np.maximum(events, 1e-9), ALPHA / 2), 0)
-    return low * scale / expected, gammaincinv(events + 1, 1 - ALPHA / 2) * scale / expected
+    from statsmodels.stats.rates import confint_poisson  # slow to import
+
+    return confint_poisson(actual / scale, expected / scale, method="exact-c", alpha=ALPHA)

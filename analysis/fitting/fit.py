@@ -4,12 +4,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from scipy.special import gammaln, xlogy
 
 from logitcheck.analysis.design.matrix import Design
 from logitcheck.analysis.fitting.engine.estimation import estimate
-from logitcheck.analysis.fitting.engine.newton import Likelihood, Point
-from logitcheck.analysis.fitting.engine.separation import Suspects, cause
+from logitcheck.analysis.fitting.engine.likelihood import Likelihood, Point
+from logitcheck.analysis.fitting.engine.separation import ScarceLevels, Separation, separation_of
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.numerics.arrays import Array
 from logitcheck.analysis.numerics.matrices import gram, spread
@@ -21,7 +20,7 @@ class Fit:
     likelihood: Likelihood
     point: Point
     information: Array  # Fisher's, in the basis's coordinates
-    separation: str | None  # its cause
+    separation: Separation | None
 
     @property
     def firth(self) -> bool:
@@ -68,9 +67,7 @@ class Fit:
     def constant(self) -> float:
         """The part of the log-likelihood that no parameter touches. It is zero for binary subjects."""
         outcome = self.design.sample.outcome
-        if self.design.family.binary:
-            return 0.0
-        return float(outcome.count @ (xlogy(outcome.events, outcome.size) - gammaln(outcome.events + 1)))
+        return float(outcome.count @ self.design.family.constant(outcome.events, outcome.size))
 
     @cached_property
     def log_likelihood(self) -> float:
@@ -82,6 +79,19 @@ class Fit:
     def null_log_likelihood(self) -> float:
         design = self.design
         return float(design.family.saturated(design.events.sum(), design.size.sum())) + self.constant
+
+    @property
+    def aic(self) -> float:
+        return 2 * self.parameters - 2 * self.log_likelihood
+
+    @property
+    def bic(self) -> float:
+        return float(np.log(self.design.sample.outcome.subjects)) * self.parameters - 2 * self.log_likelihood
+
+    @property
+    def largest_cox_snell(self) -> float:
+        """The R² of a perfect model."""
+        return float(-np.expm1(2 * self.null_log_likelihood / self.design.sample.outcome.subjects))
 
     @cached_property
     def deviance(self) -> float:
@@ -96,13 +106,12 @@ class Fit:
         return gain / max(self.deviance + gain, 1e-12)
 
 
-def fit_design(design: Design, job: Job) -> Fit:
-    likelihood = design.likelihood
-    asked = design.sample.study.model.estimator == "firth"
-    plainly_separated = Suspects.of(design, design.flags(design.terms)).separate(likelihood)
-    point, penalised = estimate(likelihood, likelihood.neutral(), job, plainly_separated | asked)
+def fit_design(design: Design, always_firth: bool, job: Job) -> Fit:
+    likelihood = Likelihood.of_design(design)
+    plainly_separated = ScarceLevels.of(design, design.flags(design.terms)).separate(likelihood)
+    point, penalised = estimate(likelihood, likelihood.neutral(), job, plainly_separated | always_firth)
     if not penalised[0]:
         return Fit(design, likelihood, point, point.curvature[0], None)
     family, x = design.family, design.basis.x
     information = gram(x, design.size * family.variance(family.mean(x @ point.theta[0])), job)
-    return Fit(design, replace(likelihood, firth=True), point, information, cause(design, job))
+    return Fit(design, replace(likelihood, firth=True), point, information, separation_of(design, job))

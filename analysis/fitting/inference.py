@@ -10,10 +10,11 @@ from scipy.special import stdtrit
 
 from logitcheck.analysis.design.formula import Term
 from logitcheck.analysis.design.matrix import Design
+from logitcheck.analysis.fitting.auxiliary import standard_errors
 from logitcheck.analysis.fitting.dispersion import Dispersion, dispersion, variance_function
-from logitcheck.analysis.fitting.engine.newton import Point, batches, refit_within
+from logitcheck.analysis.fitting.engine.likelihood import Point, batches
+from logitcheck.analysis.fitting.engine.nearby import refit_within
 from logitcheck.analysis.fitting.fit import Fit, fit_design
-from logitcheck.analysis.fitting.regression import standard_errors
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.numerics.arrays import Array, Flags
 from logitcheck.analysis.numerics.basis import dimension
@@ -41,14 +42,14 @@ class Inference:
     leverage: Array  # for one subject of each record
 
     @classmethod
-    def of(cls, design: Design, job: Job) -> Self:
-        fit = fit_design(design, job)
+    def of(cls, design: Design, always_firth: bool, job: Job) -> Self:
+        fit = fit_design(design, always_firth, job)
         return cls(fit, fit.leverage(job))
 
     @cached_property
     def dispersion(self) -> Dispersion | None:
         fit, outcome = self.fit, self.fit.design.sample.outcome
-        if fit.design.family.binary or outcome.subjects <= fit.parameters:
+        if not fit.design.family.can_be_overdispersed or outcome.subjects <= fit.parameters:
             return None
         return dispersion(outcome.events, fit.expected, outcome.count, self.leverage)
 

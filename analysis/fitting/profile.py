@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from logitcheck.analysis.fitting.engine.newton import batches, maximise_near, refit_within
+from logitcheck.analysis.fitting.auxiliary import standard_errors
+from logitcheck.analysis.fitting.engine.likelihood import batches
+from logitcheck.analysis.fitting.engine.nearby import maximise_near, refit_within
 from logitcheck.analysis.fitting.fit import Fit
-from logitcheck.analysis.fitting.regression import standard_errors
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.numerics.arrays import Array
 from logitcheck.analysis.numerics.distributions import ChiSquare, Z

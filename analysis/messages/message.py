@@ -19,6 +19,7 @@ from string import Formatter
 from typing import Any, get_args
 
 from logitcheck.analysis import formats
+from logitcheck.analysis.messages.references import Reference
 from logitcheck.analysis.results import Finding, Verdict
 from logitcheck.analysis.study.remedy import Remedy
 
@@ -33,6 +34,9 @@ class Nouns:
     words: Mapping[str, str] = field(default_factory=dict)  # for the gaps that any message may have
     traits: frozenset[str] = frozenset()  # its family and task, which choose among wordings
 
+    def adding(self, **words: str) -> "Nouns":
+        return replace(self, words={**self.words, **words})
+
 
 NO_NOUNS = Nouns()
 
@@ -43,6 +47,7 @@ class Message:
     advice: Wording = ""  # a finding's next step
     verdict: Verdict | None = None  # None is plain prose
     kind: str = ""  # the cause that related findings share; by default the topic's, or else its own name
+    sources: tuple[Reference, ...] = ()  # of a sentence for the appendix
     code: str = ""
 
     def __set_name__(self, topic: type, name: str) -> None:
@@ -52,11 +57,13 @@ class Message:
     def __call__(self, remedy: Remedy | None = None, **values: Any) -> "Statement":
         return Statement(self, values, remedy)
 
-    def but(self, advice: Wording | None = None, verdict: Verdict | None = None) -> "Message":
+    def but(self, advice: Wording = "", verdict: Verdict | None = None, kind: str = "") -> "Message":
         """The same sentence under another code, with other advice or another verdict."""
-        return replace(
-            self, advice=self.advice if advice is None else advice, verdict=verdict or self.verdict
-        )
+        return Message(self.text, advice or self.advice, verdict or self.verdict, kind or self.kind)
+
+
+def method(text: Wording, *sources: Reference) -> Message:
+    return Message(text, sources=sources)
 
 
 def concern(text: Wording, advice: Wording = "", kind: str = "") -> Message:

@@ -1,10 +1,24 @@
-"""The rules that turn intervals into findings. Each prints its tolerance and where that comes from."""
+"""The rules that turn intervals into findings."""
 
 import numpy as np
 
-from logitcheck.analysis.formats import counted, listed, percent
+from logitcheck.analysis.formats import percent
+from logitcheck.analysis.messages.message import Statement
+from logitcheck.analysis.messages.verdicts import (
+    Agreement,
+    DevelopmentSize,
+    Levels,
+    Overfitting,
+    Ranking,
+    Usefulness,
+    ValidationSize,
+)
 from logitcheck.analysis.numerics.distributions import Interval
-from logitcheck.analysis.results import Finding, Verdict
+from logitcheck.analysis.resampling.curves import Calibration
+from logitcheck.analysis.results import VERDICT_WORDS, Verdict
+from logitcheck.analysis.statistics.measure import Measure
+from logitcheck.analysis.statistics.measures.concordance import AUC
+from logitcheck.analysis.statistics.performance import Performance
 
 FEWEST_TO_JUDGE = 10
 FEWEST_TO_VALIDATE = 100
@@ -13,138 +27,91 @@ LEAST_SLOPE = 0.9
 SLOPE_RANGE = (0.8, 1.2)
 RATIO_RANGE = (0.8, 1.25)
 _GROSS = 3
-_OWN = "Logitcheck’s own"
-TOLERANCES = (
-    f"Tolerances: slope {SLOPE_RANGE[0]}–{SLOPE_RANGE[1]}, observed/expected"
-    f" {RATIO_RANGE[0]}–{RATIO_RANGE[1]} ({_OWN})."
-)
-NO_ABILITY = "Do not use it for prediction. Look for stronger predictors, or collect more data."
 
 
-def ranking(found: Interval, binary: bool, fewest: int, adjective: str, kind: str = "ranking") -> Finding:
-    """On an AUC, or for counts a Gini. `fewest` is the events, or the non-events if they are fewer."""
-    stated, chance = f"the {adjective} {'AUC' if binary else 'Gini'} is {found:3}", 0.5 if binary else 0
+def ranking(found: Interval, measure: Measure, fewest: int, basis: str) -> Statement:
+    """`fewest` is the events, or the non-events if they are fewer."""
+    chance = measure.chance or 0
     if fewest < FEWEST_TO_JUDGE or not found.known:
-        text = (
-            f"There are too few {'events or non-events' if binary else 'events'} to say how well the model"
-            " ranks."
-        )
-        return Finding(kind, "too_little_data", text, "Collect more data.")
-    if found.high < chance:
-        text = f"The model ranks backwards: {stated}, below the {chance} of chance alone."
-        return Finding(
-            kind, "concern", text, "Do not use it. Check how the event and the predictors are coded."
-        )
+        return Ranking.too_few()
     if found.low <= chance:
-        text = f"The model shows no ability to predict: {stated}, and chance alone gives {chance}."
-        return Finding(kind, "concern", text, NO_ABILITY)
-    if binary and found.value > SUSPICIOUS_AUC:
-        text = f"The model ranks almost perfectly: {stated}, above {SUSPICIOUS_AUC} (a threshold of {_OWN})."
-        return Finding(
-            kind, "concern", text, "Check that no predictor was recorded after the outcome, or because of it."
+        return (Ranking.backwards if found.high < chance else Ranking.no_ability)(
+            found=found, basis=basis, chance=chance
         )
-    return Finding(kind, "no_concern", f"The model ranks better than chance: {stated}.")
+    if measure is AUC and found.value > SUSPICIOUS_AUC:
+        return Ranking.suspicious(found=found, basis=basis, limit=SUSPICIOUS_AUC)
+    return Ranking.ranks(found=found, basis=basis)
 
 
-def overfitting(slope: Interval) -> Finding:
+def overfitting(slope: Interval) -> Statement:
     if not slope.known:
-        text = "Overfitting cannot be measured, since the calibration slope cannot be estimated."
-        return Finding("overfitting", "too_little_data", text, "Collect more data.")
-    verdict = slope.against(low=LEAST_SLOPE)
-    opening = {
-        "concern": "The model is overfitted",
-        "too_little_data": (
-            "Overfitting cannot be ruled out"
-            if slope.value < LEAST_SLOPE or slope.low < LEAST_SLOPE / 2
-            else "Overfitting looks slight, but is not pinned down"
-        ),
-        "no_concern": "Overfitting is slight",
-    }[verdict]
-    advice = "More data would settle it."
-    if slope.value < LEAST_SLOPE:
-        advice = f"Use {'the shrunk coefficients, or ' if slope.low > 0 else ''}fewer parameters."
-    text = (
-        f"{opening}: the corrected calibration slope is {slope:2}, against a tolerance of {LEAST_SLOPE}"
-        f" ({_OWN})."
-    )
-    return Finding("overfitting", verdict, text, advice * (verdict != "no_concern"))
+        return Overfitting.unknown()
+    likely = slope.value < LEAST_SLOPE or slope.low < LEAST_SLOPE / 2
+    message = {
+        "concern": Overfitting.shown,
+        "too_little_data": Overfitting.possible if likely else Overfitting.unsure,
+        "no_concern": Overfitting.slight,
+    }[_against(slope, LEAST_SLOPE, np.inf)]
+    return message(slope=slope, least=LEAST_SLOPE)
 
 
-def calibration(slope: Interval, ratio: Interval, curve_strays: bool, where: str, kind: str) -> Finding:
+def calibration(slope: Interval, ratio: Interval, curve_strays: bool, where: str) -> Statement:
     """On rows that had no part in the fit."""
-    verdict = "concern" if curve_strays else calibrated(slope, ratio)
-    opening, advice = {
-        "concern": ("Predictions are miscalibrated", "Recalibrate the model before using it there."),
-        "too_little_data": ("Miscalibration cannot be ruled out", "More data would settle it."),
-        "no_concern": ("Predictions match what happened", ""),
-    }[verdict]
-    if verdict == "concern" and (slope.value < 1 / _GROSS or not 1 / _GROSS < ratio.value < _GROSS):
-        advice = (
-            "So large a gap is often a slip. Check the event, the units, and whether the figures given are"
-            " ratios, percentages or rates."
-        )
-    text = (
-        f"{opening} {where}: slope {slope:2}, observed/expected {ratio:2}"
-        + ", and part of the curve is clearly off" * curve_strays
-        + f". {TOLERANCES}"
+    gross = slope.value < 1 / _GROSS or not 1 / _GROSS < ratio.value < _GROSS
+    message = {
+        "concern": Agreement.slip if gross else Agreement.off,
+        "too_little_data": Agreement.unsure,
+        "no_concern": Agreement.matches,
+    }["concern" if curve_strays else _calibrated(slope, ratio)]
+    return message(where=where, slope=slope, found=ratio)
+
+
+def strays(found: Calibration) -> bool:
+    """Whether the band lies wholly outside the tolerance anywhere but in the spline's unsteady tails."""
+    curve, (low, _, high) = found.curve, found.typical.predicted
+    outside = (curve.high < RATIO_RANGE[0] * curve.predicted) | (curve.low > RATIO_RANGE[1] * curve.predicted)
+    return bool((outside & (low <= curve.predicted) & (curve.predicted <= high)).any())
+
+
+def levels(column: str, found: dict[str, Performance]) -> Statement:
+    if backwards := [title for title, level in found.items() if level.slope.high < 0]:
+        return Levels.backwards(column=column, levels=backwards)
+    each = {title: _calibrated(level.slope, level.ratio) for title, level in found.items()}
+    verdict = _worst(*each.values())
+    message = {"concern": Levels.off, "too_little_data": Levels.unsure, "no_concern": Levels.matches}[verdict]
+    return message(column=column, levels=[title for title in each if each[title] == verdict])
+
+
+def validation_size(fewest: int) -> Statement:
+    message = ValidationSize.short if fewest < FEWEST_TO_VALIDATE else ValidationSize.enough
+    return message(fewest=fewest, least=FEWEST_TO_VALIDATE)
+
+
+def development_size(available: int, needed: int) -> Statement:
+    return (DevelopmentSize.short if available < needed else DevelopmentSize.enough)(
+        available=available, needed=needed
     )
-    return Finding(kind, verdict, text, advice)
 
 
-def calibrated(slope: Interval, ratio: Interval) -> Verdict:
-    return worst(slope.against(*SLOPE_RANGE), ratio.against(*RATIO_RANGE))
-
-
-def strays(predicted: np.ndarray, low: np.ndarray, high: np.ndarray) -> bool:
-    """Whether a calibration curve's band lies wholly outside the tolerance anywhere."""
-    return bool(((high < RATIO_RANGE[0] * predicted) | (low > RATIO_RANGE[1] * predicted)).any())
-
-
-def validation_size(fewest: int, binary: bool) -> Finding:
-    what = counted(fewest, "subject") + " with the rarer outcome" if binary else counted(fewest, "event")
-    text = f"The validation data have {what}; {FEWEST_TO_VALIDATE} is the conventional minimum."
-    if fewest < FEWEST_TO_VALIDATE:
-        return Finding(
-            "validation_size", "too_little_data", text, "Expect wide intervals, and validate on more data."
-        )
-    return Finding("validation_size", "no_concern", text)
-
-
-def development_size(available: int, needed: int, unit: str) -> Finding:
-    text = f"Riley’s published criteria ask for {counted(needed, unit)}, and there are {available:,}."
-    if available < needed:
-        advice = "Use fewer predictors, chosen without looking at the outcome, or collect more data."
-        return Finding("sample_size", "too_little_data", text, advice)
-    return Finding("sample_size", "no_concern", text)
-
-
-def usefulness(gains: dict[float, Interval], where: str = "") -> Finding:
+def usefulness(gains: dict[float, Interval]) -> Statement:
     """From the gain in net benefit, at each threshold, over the better of treating all and none."""
-
-    def at(thresholds: list[float]) -> str:
-        shown = (percent(each, 0 if round(100 * each, 6) % 1 == 0 else 1) for each in thresholds)
-        return f"At {'thresholds' if len(thresholds) > 1 else 'a threshold'} of {listed(shown, 12)}"
-
-    kind, rivals = "usefulness", f"treating everyone and treating no one{where}"
-    if useless := [threshold for threshold, gain in gains.items() if gain.high <= 1e-12]:
-        text = f"{at(useless)} the model does not beat the better of {rivals}."
-        return Finding(kind, "concern", text, "Do not base decisions on it at such thresholds.")
-    if unsure := [threshold for threshold, gain in gains.items() if not gain.low > 0]:
-        text = f"{at(unsure)} it is uncertain whether the model beats both {rivals}."
-        return Finding(
-            kind,
-            "too_little_data",
-            text,
-            "Set the thresholds that matter in practice; more data would settle it.",
-        )
-    return Finding(kind, "no_concern", f"{at(list(gains))} the model beats both {rivals}.")
+    useless = [threshold for threshold, gain in gains.items() if gain.high <= 1e-12]
+    unsure = [threshold for threshold, gain in gains.items() if not gain.low > 0]
+    message = Usefulness.useless if useless else Usefulness.unsure if unsure else Usefulness.useful
+    shown = [percent(each, 0 if round(100 * each, 6) % 1 == 0 else 1) for each in useless or unsure or gains]
+    return message(count=len(shown), thresholds=shown)
 
 
-def worst(*verdicts: Verdict) -> Verdict:
-    return (
-        "concern"
-        if "concern" in verdicts
-        else "too_little_data"
-        if "too_little_data" in verdicts
-        else "no_concern"
-    )
+def _calibrated(slope: Interval, ratio: Interval) -> Verdict:
+    return _worst(_against(slope, *SLOPE_RANGE), _against(ratio, *RATIO_RANGE))
+
+
+def _against(found: Interval, low: float, high: float) -> Verdict:
+    """The interval lies inside the tolerance, outside it or across it."""
+    if low <= found.low and found.high <= high:
+        return "no_concern"
+    return "concern" if found.high < low or found.low > high else "too_little_data"
+
+
+def _worst(*verdicts: Verdict) -> Verdict:
+    return min(verdicts, key=list(VERDICT_WORDS).index)

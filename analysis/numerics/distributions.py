@@ -7,7 +7,6 @@ import numpy as np
 from scipy.special import chdtrc, fdtrc, ndtr, ndtri
 
 from logitcheck.analysis.formats import fixed, p_value
-from logitcheck.analysis.results import Verdict
 
 Z = float(ndtri(0.975))
 ALPHA = 0.05
@@ -58,11 +57,8 @@ class Interval:
     def exp(self) -> "Interval":
         return Interval(*np.exp(np.minimum([*self], 700)).tolist())
 
-    def against(self, low: float = -np.inf, high: float = np.inf) -> Verdict:
-        """The verdict on a tolerance: the interval lies inside it, outside it or across it."""
-        if low <= self.low and self.high <= high:
-            return "no_concern"
-        return "concern" if self.high < low or self.low > high else "too_little_data"
+    def shifted(self, by: float) -> "Interval":
+        return Interval(self.value + by, self.low + by, self.high + by)
 
     def __format__(self, decimals: str) -> str:
         """Such as "0.69 (95% CI 0.64 to 0.75)"; the format is the number of decimals."""

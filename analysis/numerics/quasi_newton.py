@@ -7,7 +7,7 @@ import numpy as np
 from logitcheck.analysis.numerics.arrays import Array, Flags, Integers
 
 # The gradients of these members after these moves. Until the flag is set, single precision is enough.
-Slope = Callable[[Integers, Array, bool], Array]
+Gradient = Callable[[Integers, Array, bool], Array]
 
 _MOST_PASSES = 25
 _COARSE = 2e-5  # steps below this are too near the rounding error of single precision to learn from
@@ -16,7 +16,7 @@ _LONGEST_STEP = 5.0
 
 
 @np.errstate(all="ignore")  # a member that overflows fails to settle
-def climb(slope: Slope, gradient: Array, tolerance: float) -> tuple[Array, Flags]:
+def climb(gradient_at: Gradient, gradient: Array, tolerance: float) -> tuple[Array, Flags]:
     """From where the gradients are as given: the moves to the summits, and which members got there.
 
     There is no line search. A member that does not settle has a move of zero, and needs a safer method.
@@ -31,7 +31,8 @@ def climb(slope: Slope, gradient: Array, tolerance: float) -> tuple[Array, Flags
     fine = False
     for passes in range(_MOST_PASSES):
         move += step
-        earlier, gradient = gradient, slope(active, move.T, fine).T.copy()
+        earlier, gradient = gradient, gradient_at(active, move.T, fine).T.copy()
+        # BFGS: the step by the old inverse Hessian, then the update that the change in gradient calls for.
         ahead = gradient + _corrections(pairs[:passes], gradient)
         change, answer = earlier - gradient, step - ahead
         curvature = _dot(step, change)
@@ -39,6 +40,7 @@ def climb(slope: Slope, gradient: Array, tolerance: float) -> tuple[Array, Flags
         pairs[passes, 0] = step
         pairs[passes, 1] = (step * (0.5 + 0.5 * _dot(change, answer) / curvature) - answer) / curvature
         step = ahead + _corrections(pairs[passes : passes + 1], gradient)
+        # The gradient counts too, since a poor inverse Hessian can make a step short far from the summit.
         length = np.sqrt(np.maximum(_dot(step, step), _dot(gradient, gradient) / 4))
         if (fine or tolerance > _FINEST_IN_SINGLE) and (done := going & (length < tolerance)).any():
             found[active[done]], settled[active[done]], going[done] = (move + step).T[done], True, False
@@ -46,6 +48,7 @@ def climb(slope: Slope, gradient: Array, tolerance: float) -> tuple[Array, Flags
         going &= length < _LONGEST_STEP
         if not going.any():
             break
+        # Dropping finished members copies every array, so it waits until there are enough of them.
         if (left := np.count_nonzero(going)) < 0.8 * len(going):
             pairs, older = np.empty((*pairs.shape[:-1], left)), pairs[: passes + 1]
             np.compress(going, older, axis=-1, out=pairs[: passes + 1])

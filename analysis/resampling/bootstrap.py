@@ -4,85 +4,66 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from logitcheck.analysis.fitting.engine.procedure import Models
-from logitcheck.analysis.fitting.engine.refitter import Refitter
+from logitcheck.analysis.fitting.learner import Refitter
 from logitcheck.analysis.job import Job
-from logitcheck.analysis.numerics.arrays import Array, Integers
-from logitcheck.analysis.resampling.draws import block_length, in_blocks, with_replacement
-from logitcheck.analysis.resampling.splits import Scored
+from logitcheck.analysis.numerics.arrays import Array
+from logitcheck.analysis.numerics.distributions import Interval, wald
+from logitcheck.analysis.resampling.draws import in_blocks, with_replacement
+from logitcheck.analysis.resampling.scores import Scored, Scorer
+from logitcheck.analysis.statistics.measure import Measure
+from logitcheck.analysis.statistics.measures import concordance_of, measures_for
+from logitcheck.analysis.statistics.measures.calibration import INTERCEPT, SLOPE
 from logitcheck.analysis.study.choices import Study
 
-_BINS, _REACH = 2000, 10.0  # around the full model's average η
+
+def bootstrap_scorer(refitter: Refitter) -> Scorer:
+    return Scorer(refitter, measures_for(refitter.rows.design.family, "bootstrap"), held_out=False)
 
 
 def bootstrap(refitter: Refitter, study: Study, job: Job) -> Scored:
-    cells, job = refitter.cells, refitter.sharing(job)
+    rows, scorer = refitter.rows, bootstrap_scorer(refitter)
 
     def block(generator: np.random.Generator, part: slice) -> Scored:
-        counts = with_replacement(cells, generator, part.stop - part.start)
-        return score_models(refitter, refitter.refit(counts, job), counts, job)
+        counts = with_replacement(rows, generator, part.stop - part.start)
+        return scorer.score(refitter.refit(counts, job), counts, job)
 
-    return Scored.joined(
-        in_blocks(block, study.bootstrap.repeats, block_length(cells), study.seed, "bootstrap", job)
-    )
-
-
-def score_models(refitter: Refitter, models: Models, counts: Integers, job: Job) -> Scored:
-    """Each on the draw that it was fitted to, and on the original data."""
-    scored, scorer = Scored(models, {}), refitter.scorer
-    for lines, eta in refitter.predictions(models, job):
-        scored.record(
-            "auc" if scorer.family.binary else "gini",
-            lines,
-            scorer.concordance(eta, counts[lines], rest=False),
-        )
-        for name, both in refitter.recalibrator.measures(
-            eta, counts[lines], models.firth[lines], job
-        ).items():
-            scored.record(name, lines, both)
-        if not scorer.family.binary:
-            scored.record(
-                "deviance_explained", lines, scorer.deviance_explained(eta, counts[lines], scorer.cells.count)
-            )
-    return scored
+    return Scored.joined(in_blocks(block, rows, study.bootstrap.repeats, study.seed, "bootstrap", job))
 
 
 @dataclass(frozen=True)
-class Binned:
-    """Outcomes in fine bins of the bootstrap models' η, averaged over the draws.
+class Correction:
+    apparent: float
+    corrected: Interval
 
-    Each array has two lines: on the draws, and on the original data. Their difference is the optimism.
-    """
-
-    centres: Array
-    events: Array
-    size: Array
-
-    def net_benefit_optimism(self, thresholds: Array, etas: Array) -> Array:
-        tops = self.centres + _REACH / _BINS
-        events, size = (
-            np.interp(etas, tops, (gap := each[0] - each[1]).sum() - np.cumsum(gap))
-            for each in (self.events, self.size)
-        )
-        return (events - thresholds * size) / (1 - thresholds) / self.size[1].sum()
+    @property
+    def optimism(self) -> float:
+        return self.apparent - self.corrected.value
 
 
-def binned_optimism(refitter: Refitter, models: Models, study: Study, job: Job) -> Binned:
-    """Draws the bootstrap's resamples again from its seed, which costs less than keeping them."""
-    cells, lowest, width = refitter.cells, refitter.start[0] - _REACH, 2 * _REACH / _BINS
-    amounts = np.array([cells.events, cells.size])
+def corrections(refitter: Refitter, draws: Scored, job: Job) -> dict[Measure, Correction]:
+    """A draw's optimism stands in for the gap between the apparent value and the model's true one."""
+    rows, family = refitter.rows, refitter.rows.design.family
+    everyone = bootstrap_scorer(refitter).score(refitter.on_everyone(job), rows.count[None], job)
+    apparent = {each: everyone.measures[each.key][0, 0] for each in measures_for(family, "bootstrap")}
+    gaps = {each: _optimism(draws.measures[each.key]) for each in apparent}
+    # The draws take the overfitted signal for real, so they vary too little: to first order, by 1 − slope.
+    slope = apparent[SLOPE] - gaps[SLOPE][0]
+    widening = 2 - np.clip(slope, 0, 1) if np.isfinite(slope) else 2
+    found = {
+        each: wald(value - gaps[each][0], widening * gaps[each][1], each.range)
+        for each, value in apparent.items()
+    }
+    ranking = concordance_of(family)
+    if found[ranking].low <= (ranking.chance or 0):
+        # A model that may not rank at all may have a flat calibration line, which no draw can show.
+        level = float(family.link(rows.count @ rows.events / (rows.count @ rows.size)))
+        for each, flat in ((SLOPE, 0), (INTERCEPT, level)):
+            value, low, high = found[each]
+            found[each] = Interval(value, min(low, flat), max(high, flat))
+    return {each: Correction(apparent[each], found[each]) for each in apparent}
 
-    def block(generator: np.random.Generator, part: slice) -> Array:
-        counts, totals = with_replacement(cells, generator, part.stop - part.start), np.zeros((2, 2, _BINS))
-        for lines, eta in refitter.predictions(models[part], job):
-            bins = ((eta - lowest) / width).clip(0, _BINS - 1).astype(np.intp).ravel()
-            for total, amount in zip(totals, amounts, strict=True):
-                total[0] += np.bincount(bins, (counts[lines] * amount).ravel(), _BINS)
-                total[1] += np.bincount(bins, np.tile(cells.count * amount, len(eta)), _BINS)
-        return totals
 
-    repeats = study.bootstrap.repeats
-    events, size = (
-        np.sum(in_blocks(block, repeats, block_length(cells), study.seed, "bootstrap", job), axis=0) / repeats
-    )
-    return Binned(lowest + width * (np.arange(_BINS) + 0.5), events, size)
+def _optimism(both: Array) -> tuple[float, float]:
+    """The mean and the standard deviation, over the draws that could be scored."""
+    gaps = (both[0] - both[1])[np.isfinite(both).all(axis=0)]
+    return (float(gaps.mean()), float(gaps.std(ddof=1))) if len(gaps) > 1 else (np.nan, np.nan)

@@ -2,56 +2,55 @@
 
 import zlib
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Literal, TypeVar
 
 import numpy as np
 
-from logitcheck.analysis.design.cells import Cells
+from logitcheck.analysis.design.rows import Rows
 from logitcheck.analysis.job import Job, tiles
 from logitcheck.analysis.numerics.arrays import Integers
 
 Result = TypeVar("Result")
 
-# Above this many subjects to a cell, drawing each cell's count is quicker than drawing subjects.
+# Above this many subjects to a row, drawing each row's count is quicker than drawing subjects.
 _CROWDED = 24
-
-# glibc hands freed memory back to the system, and page faults then cost as much as the arithmetic.
-# Freeing one large block teaches it to keep blocks up to that size.
-np.empty(30_000_000, np.uint8)
+# On less than this each NumPy call is so brief that threads only queue for the interpreter.
+_SMALL = 6000
 
 
-def block_length(cells: Cells) -> int:
-    """Long data need enough resamples in a block to pay for reading the design, within a bound on memory."""
-    return max(min(2**18 // len(cells), 250), min(2**24 // len(cells), 32), 1)
+def generator_for(seed: int, stream: str, first: int) -> np.random.Generator:
+    """Each stream, and each block within it, has random numbers of its own."""
+    return np.random.Generator(np.random.SFC64([seed, zlib.crc32(stream.encode()), first]))
 
 
 def in_blocks(
     work: Callable[[np.random.Generator, slice], Result],
+    rows: Rows,
     repeats: int,
-    length: int,
     seed: int,
     stream: str,
     job: Job,
 ) -> list[Result]:
-    """Calls `work` with a generator and a run of resamples. Each stream has its own random numbers."""
+    """Calls `work` with a generator and a run of resamples."""
+    # Long data need enough resamples in a block to pay for reading the design, within a bound on memory.
+    length = max(min(2**18 // len(rows), 250), min(2**24 // len(rows), 32), 1)
+    if max(rows.design.basis.x.size, len(rows)) < _SMALL:
+        job = replace(job, threads=1)
+    blocks = tiles(repeats, 1, cells=length)
+    return job.map(lambda part: work(generator_for(seed, stream, part.start), part), blocks)
 
-    def block(part: slice) -> Result:
-        generator = np.random.Generator(np.random.SFC64([seed, zlib.crc32(stream.encode()), part.start]))
-        return work(generator, part)
 
-    return job.map(block, tiles(repeats, 1, cells=length))
-
-
-def fitting_sizes(cells: Cells, share: float) -> list[int]:
+def fitting_sizes(rows: Rows, share: float) -> list[int]:
     """Subjects that each stratum gives to fitting. Halves round to even, as in R."""
-    return [round(share * int(cells.units[stratum].sum())) for stratum in cells.strata]
+    return [round(share * int(rows.units[stratum].sum())) for stratum in rows.strata]
 
 
-def stratified_splits(cells: Cells, share: float, generator: np.random.Generator, repeats: int) -> Integers:
-    """How many subjects of each cell are in the fitting part."""
-    fitting = np.empty((repeats, len(cells.units)), np.min_scalar_type(-1 - cells.units.max()))
-    for stratum, wanted in zip(cells.strata, fitting_sizes(cells, share), strict=True):
-        count = cells.units[stratum]
+def stratified_splits(rows: Rows, share: float, generator: np.random.Generator, repeats: int) -> Integers:
+    """How many subjects of each row are in the fitting part."""
+    fitting = np.empty((repeats, len(rows.units)), np.min_scalar_type(-1 - rows.units.max()))
+    for stratum, wanted in zip(rows.strata, fitting_sizes(rows, share), strict=True):
+        count = rows.units[stratum]
         ends = np.cumsum(count)
         if ends[-1] > _CROWDED * len(count):
             fitting[:, stratum] = generator.multivariate_hypergeometric(count, wanted, repeats)
@@ -61,12 +60,12 @@ def stratified_splits(cells: Cells, share: float, generator: np.random.Generator
             if ends[-1] > len(count):
                 chosen = np.diff(np.cumsum(chosen, axis=1, dtype=np.int32)[:, ends - 1], prepend=0)
             fitting[lines, stratum] = chosen
-    return cells.from_units(fitting)
+    return rows.from_units(fitting)
 
 
-def with_replacement(cells: Cells, generator: np.random.Generator, repeats: int) -> Integers:
-    """How often the subjects of each cell are in each bootstrap draw."""
-    units, total = cells.units, int(cells.units.sum())
+def with_replacement(rows: Rows, generator: np.random.Generator, repeats: int) -> Integers:
+    """How often the subjects of each row are in each bootstrap draw."""
+    units, total = rows.units, int(rows.units.sum())
     if total > _CROWDED * len(units):
         return generator.multinomial(total, units / total, repeats)
     owner = np.repeat(np.arange(len(units)), units) if total > len(units) else None
@@ -76,14 +75,14 @@ def with_replacement(cells: Cells, generator: np.random.Generator, repeats: int)
         picks = picks if owner is None else owner.take(picks, mode="clip")
         picks += len(units) * np.arange(len(picks))[:, None]
         drawn[lines] = np.bincount(picks.ravel(), minlength=drawn[lines].size).reshape(len(picks), -1)
-    return cells.from_units(drawn)
+    return rows.from_units(drawn)
 
 
-def stratified_folds(cells: Cells, folds: int, generator: np.random.Generator) -> Integers:
-    """How many subjects of each cell are in each fold."""
-    held_out, dealt = np.empty((folds, len(cells.units)), np.int64), 0
-    for stratum in cells.strata:
-        left = cells.units[stratum].copy()
+def stratified_folds(rows: Rows, folds: int, generator: np.random.Generator) -> Integers:
+    """How many subjects of each row are in each fold."""
+    held_out, dealt = np.empty((folds, len(rows.units)), np.int64), 0
+    for stratum in rows.strata:
+        left = rows.units[stratum].copy()
         total = int(left.sum())
         # Dealt like cards, so that the folds differ by one at most, overall and in each stratum.
         sizes = total // folds + ((np.arange(folds) - dealt) % folds < total % folds)
@@ -92,7 +91,7 @@ def stratified_folds(cells: Cells, folds: int, generator: np.random.Generator) -
             held_out[fold, stratum] = generator.multivariate_hypergeometric(left, size, method=method)
             left -= held_out[fold, stratum]
         dealt += total
-    return cells.from_units(held_out)
+    return rows.from_units(held_out)
 
 
 def _subsets(generator: np.random.Generator, repeats: int, total: int, wanted: int) -> np.ndarray:

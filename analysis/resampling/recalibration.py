@@ -1,57 +1,62 @@
-"""The calibration line, Brier score and R² of many models at once. Lines are models, columns are cells."""
+"""The calibration line, Brier score and R² of many models at once. Lines are models, and columns are rows.
+
+The engine's Newton steps need a batch to share its design, and here each model's η is a design of its own.
+"""
 
 from typing import Any
 
 import numpy as np
 
-from logitcheck.analysis.design.cells import Cells
-from logitcheck.analysis.design.family import Family
-from logitcheck.analysis.fitting.engine.whitened import FEW_CELLS
-from logitcheck.analysis.fitting.regression import regress
+from logitcheck.analysis.design.rows import Rows
+from logitcheck.analysis.fitting.auxiliary import regress
+from logitcheck.analysis.fitting.engine.whitened import FEW_ROWS
 from logitcheck.analysis.job import Job
-from logitcheck.analysis.numerics.arrays import Array, Flags, Integers
-from logitcheck.analysis.resampling.scores import quotient
+from logitcheck.analysis.numerics.arrays import Array, Flags, Integers, quotient
+from logitcheck.analysis.statistics.measures.calibration import INTERCEPT, SLOPE
+from logitcheck.analysis.statistics.measures.overall import BRIER, R2
 
 _MOST_PASSES = 8
 _IDENTITY = np.array([[0.0], [1.0]])
 
 
 class Recalibrator:
-    def __init__(self, family: Family, cells: Cells) -> None:
-        self.family, self.cells = family, cells
-        few = len(cells) < FEW_CELLS
+    def __init__(self, rows: Rows, errors: bool) -> None:
+        """With `errors`, the Brier score and R² too, which reuse the predictions."""
+        self.family, self._errors = rows.design.family, errors
+        self._size = None if (rows.size == 1).all() else rows.size
+        few = len(rows) < FEW_ROWS
         self._kind: Any = np.float64 if few else np.float32
         self._last_step = 5e-4 if few else 2e-3  # Newton's error after a step is well below its square
-        self._rate = (cells.events / cells.size).astype(self._kind)
-        self._weights = (cells.count * cells.size).astype(self._kind)
+        self._rate = (rows.events / rows.size).astype(self._kind)
+        self._weights = (rows.count * rows.size).astype(self._kind)
 
     @np.errstate(all="ignore")  # a line that overflows fails to settle, and goes to the fitter
     def measures(
-        self, eta: Array, counts: Integers, firth: Flags, job: Job
+        self, eta: Array, counts: Integers, calibrated: Flags, job: Job
     ) -> dict[str, tuple[Array, Array]]:
         """Each on the counted subjects, to which the models were fitted, and on everyone."""
-        drawn = (counts if self.family.binary else counts * self.cells.size).astype(self._kind)
+        drawn = (counts if self._size is None else counts * self._size).astype(self._kind)
         eta = eta.astype(self._kind, copy=False)
         mean = self.family.mean_in_place(-eta)
         everyone = self._lines(eta, mean, self._weights[None], job)
-        # Maximum likelihood is calibrated on its own data by construction.
         own = np.where(np.isnan(everyone), np.nan, _IDENTITY)
-        if firth.any():
-            own[:, firth] = self._lines(eta[firth], mean[firth], drawn[firth], job)
-        found = {"intercept": (own[0], everyone[0]), "slope": (own[1], everyone[1])}
-        if self.family.binary:
+        if (unknown := ~calibrated).any():
+            own[:, unknown] = self._lines(eta[unknown], mean[unknown], drawn[unknown], job)
+        found = {INTERCEPT.key: (own[0], everyone[0]), SLOPE.key: (own[1], everyone[1])}
+        if self._errors:
             mean -= self._rate
             mean *= mean
-            found["brier"] = _average(mean, drawn), _average(mean, self._weights)
+            found[BRIER.key] = _average(mean, drawn), _average(mean, self._weights)
             # As in rms::validate, R² on the original data is that of the recalibrated predictions.
             intercept, slope = np.where(np.isnan(everyone), _IDENTITY, everyone).astype(self._kind)[..., None]
             recalibrated = np.multiply(eta, slope, out=mean)
             recalibrated += intercept
-            found["r2"] = self._nagelkerke(eta, drawn), self._nagelkerke(recalibrated, self._weights)
+            found[R2.key] = self._nagelkerke(eta, drawn), self._nagelkerke(recalibrated, self._weights)
         return found
 
     def _lines(self, eta: Array, mean: Array, weights: Array, job: Job) -> Array:
         """Intercepts and slopes by Newton's method, which for two parameters is a few dot products."""
+        # Centred, so that single precision loses nothing in the sums of squares.
         centre = _average(eta, weights)
         x = eta - centre.astype(self._kind)[:, None]
         weighted = x * weights
@@ -60,13 +65,13 @@ class Recalibrator:
         flat = squared.sum(axis=1) < 1e-11 * weights.sum(axis=1)
         level, slope, done = centre.copy(), np.ones(len(eta)), flat
         for _ in range(_MOST_PASSES):
-            pull, turn = observed - np.vecdot(mean, weights), moment - np.vecdot(mean, weighted)
+            level_score, slope_score = observed - np.vecdot(mean, weights), moment - np.vecdot(mean, weighted)
             variance = self.family.variance(mean)
             total, first, second = (
                 np.vecdot(variance, each).astype(float) for each in (weights, weighted, squared)
             )
-            slope_step = (turn - pull * first / total) / (second - first * first / total)
-            level_step = (pull - first * slope_step) / total
+            slope_step = (slope_score - level_score * first / total) / (second - first * first / total)
+            level_step = (level_score - first * slope_step) / total
             # From predictions that are far too extreme, a full step overshoots and never returns.
             length = 1 / np.maximum(-slope_step / np.maximum(slope / 2, 0.25), 1)
             level, slope = level + length * level_step, slope + length * slope_step

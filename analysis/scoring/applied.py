@@ -13,8 +13,9 @@ from logitcheck.analysis.design.outcome import refuse_rows
 from logitcheck.analysis.design.recode import as_number
 from logitcheck.analysis.design.sample import Sample, select_rows
 from logitcheck.analysis.errors import InputError
-from logitcheck.analysis.formats import counted, label, listed
+from logitcheck.analysis.formats import counted, listed
 from logitcheck.analysis.job import Job
+from logitcheck.analysis.messages.checks import Applying
 from logitcheck.analysis.numerics.arrays import Array
 from logitcheck.analysis.results import Finding
 from logitcheck.analysis.scoring.matching import (
@@ -29,7 +30,7 @@ from logitcheck.analysis.scoring.saved import SavedModel, read_model
 from logitcheck.analysis.scoring.typed import typed_eta, typed_model
 from logitcheck.analysis.statistics.predictions import CERTAIN, Predictions
 from logitcheck.analysis.study import edits
-from logitcheck.analysis.study.choices import Matching, Model, Recoding, Study
+from logitcheck.analysis.study.choices import Existing, Matching, Model, Recoding, Study
 from logitcheck.analysis.study.remedy import Remedy
 
 _ROLES = ("outcome", "trials", "weights", "exposure", "subject")
@@ -43,12 +44,10 @@ class Applied:
     coefficients: dict[str, float] = field(default_factory=dict)
     saved: SavedModel | None = None
     values: Values = field(default_factory=dict)  # of the saved model's predictors, for each record
-    rival: Predictions | None = None
+    rival: tuple[str, Predictions] | None = None  # a second column of predictions, under its name
 
 
-def apply_existing(study: Study, dataset: Dataset, job: Job) -> Applied:
-    existing = study.existing
-    assert existing
+def apply_existing(existing: Existing, study: Study, dataset: Dataset, job: Job) -> Applied:
     if sum(map(bool, (existing.file, existing.coefficients, existing.predictions))) != 1:
         raise InputError(
             "Give the model in one way: a model file, coefficients or a column of predictions.", "incomplete"
@@ -58,7 +57,7 @@ def apply_existing(study: Study, dataset: Dataset, job: Job) -> Applied:
         applied = _apply_saved(read_model(existing.file), study, dataset, existing.match, rival, job)
     elif existing.predictions:
         sample = select_rows(_reading(study, [existing.predictions, *rival]), dataset, job)
-        applied = _applied(sample, _column_eta(sample, existing.predictions))
+        applied = _applied(sample, _column_eta(sample, existing.predictions, existing.percent))
         applied.findings.extend(_rate_reading(study.model, existing.predictions))
     else:
         by_row, columns = typed_eta(existing, dataset)
@@ -69,9 +68,8 @@ def apply_existing(study: Study, dataset: Dataset, job: Job) -> Applied:
         )
     if not existing.compare:
         return applied
-    return replace(
-        applied, rival=replace(applied.predictions, eta=_column_eta(applied.sample, existing.compare))
-    )
+    theirs = replace(applied.predictions, eta=_column_eta(applied.sample, existing.compare, existing.percent))
+    return replace(applied, rival=(applied.sample.name(existing.compare), theirs))
 
 
 def apply_to_new_data(
@@ -113,9 +111,7 @@ def _apply_saved(
     unseen: dict[str, pd.Series] | None = None,
 ) -> Applied:
     if saved.family != study.model.family:
-        remedy = Remedy(
-            f"Use the {saved.family.title()} family", edits.SetOption("model.family", saved.family)
-        )
+        remedy = Remedy(f"Use the {saved.family.title()} family", edits.SetFamily(saved.family))
         raise InputError(
             f"The model file holds a {saved.family.title()} model, so choose that family.", "roles", remedy
         )
@@ -174,13 +170,11 @@ def _applied(sample: Sample, eta: Array) -> Applied:
             "not_computable",
         )
     predictions = Predictions(sample.family, sample.outcome, eta.clip(-CERTAIN, CERTAIN))
-    return Applied(sample, predictions, [*sample_checks(sample), *_certainties(predictions)])
+    return Applied(sample, predictions, [*sample_checks(sample), *_certainties(sample, predictions)])
 
 
-def _column_eta(sample: Sample, name: str) -> Array:
-    assert sample.study.existing
-    column, percent = as_number(sample.dataset, name).iloc[sample.positions], sample.study.existing.percent
-    model = sample.study.model
+def _column_eta(sample: Sample, name: str, percent: bool) -> Array:
+    column, model = as_number(sample.dataset, name).iloc[sample.positions], sample.study.model
     values = column.to_numpy() / (100 if percent else 1) / (model.rate_per if model.rate else 1)
     remedy = (
         None
@@ -188,15 +182,10 @@ def _column_eta(sample: Sample, name: str) -> Array:
         else Remedy("They are percentages", edits.SetOption("existing.percent", True))
     )
     refuse_rows(column, values < 0, "is negative", "It must hold predicted risks or rates.", "not_a_risk")
-    if sample.family.binary:
-        refuse_rows(
-            column,
-            values > 1,
-            f"is above {100 if percent else 1}",
-            "It must hold predicted risks.",
-            "not_a_risk",
-            remedy,
-        )
+    fault = f"is above {100 if percent else 1}"
+    refuse_rows(
+        column, values > sample.family.ceiling, fault, "It must hold predicted risks.", "not_a_risk", remedy
+    )
     with np.errstate(divide="ignore"):
         return sample.family.link(values).clip(-CERTAIN, CERTAIN)
 
@@ -204,9 +193,8 @@ def _column_eta(sample: Sample, name: str) -> Array:
 def _rate_reading(model: Model, name: str) -> list[Finding]:
     if not model.exposure:
         return []
-    per = label(model.rate_per if model.rate else 1)
-    text = f"“{name}” is read as a predicted rate per {per} of “{model.exposure}”."
-    return [Finding("predicted_rates", "note", text, "If it holds expected counts, choose no exposure.")]
+    per = model.rate_per if model.rate else 1
+    return [Applying.predicted_rates(column=name, per=per, exposure=model.exposure).finding()]
 
 
 def _check_event(saved: SavedModel, sample: Sample) -> None:
@@ -223,21 +211,13 @@ def _check_event(saved: SavedModel, sample: Sample) -> None:
 
 def _unseen(name: str, values: pd.Series) -> Finding:
     counts = listed(f"{level} ({counted(rows, 'row')})" for level, rows in values.value_counts().items())
-    text = f"The model has not seen these levels of “{name}”, so their rows are left out: {counts}."
-    return Finding(
-        "unseen_level", "concern", text, "If they are other names for the model’s levels, match them."
-    )
+    return Applying.unseen_level(column=name, levels=counts).finding()
 
 
-def _certainties(predictions: Predictions) -> list[Finding]:
+def _certainties(sample: Sample, predictions: Predictions) -> list[Finding]:
     outcome, certain = predictions.outcome, np.abs(predictions.eta) == CERTAIN
     if not certain.any():
         return []
     wrong = int(outcome.count @ (certain & ((predictions.eta > 0) != (outcome.events > 0))))
-    text = (
-        f"{counted(outcome.count @ certain, 'prediction')} of exactly 0{' or 1' * predictions.family.binary},"
-        f" of which {wrong:,} proved wrong, count in every measure but the calibration slope, intercept and"
-        " curve."
-    )
-    advice = "Supply the predictions with more decimals, if they were rounded."
-    return [Finding("certain_predictions", "concern" if wrong else "note", text, advice)]
+    message = Applying.certain_and_wrong if wrong else Applying.certain_predictions
+    return [message(count=outcome.count @ certain, wrong=wrong).finding(sample.nouns)]

@@ -11,8 +11,9 @@ from logitcheck.analysis.design.family import FAMILIES
 from logitcheck.analysis.design.formula import Values
 from logitcheck.analysis.design.recode import as_number
 from logitcheck.analysis.errors import InputError
-from logitcheck.analysis.formats import capitalised, cell, listed
+from logitcheck.analysis.formats import capitalised, cell
 from logitcheck.analysis.job import Job
+from logitcheck.analysis.messages.checks import Applying
 from logitcheck.analysis.numerics.arrays import Array, Flags
 from logitcheck.analysis.numerics.distributions import Interval
 from logitcheck.analysis.scoring.matching import proposed_column, translated
@@ -63,7 +64,7 @@ def predict_case(saved: SavedModel, case: Case) -> Prediction:
         raise InputError("These values are too large to compute with. Check them and their units.")
     value, low, high = (cell(each, FAMILIES[saved.family].kind) for each in interval)
     far = [saved.formula.variables[name].name for name, rows in _far(saved, values).items() if rows[0]]
-    caution = f"The model has seen little like this {listed(far)}. Check the value and its unit." * bool(far)
+    caution = Applying.unlike_case(columns=far).text() if far else ""
     return Prediction(_title(saved), interval, f"{value} (95% CI {low} to {high})", caution)
 
 

@@ -58,7 +58,7 @@ class SavedModel(_Header, frozen=True):
         return np.concatenate(job.map(part, tiles(rows, len(self.coefficients), cells=2**19)))
 
 
-def frozen(inference: Inference, job: Job) -> SavedModel:
+def saved_model(inference: Inference, job: Job) -> SavedModel:
     fit = inference.fit
     design, sample = fit.design, fit.design.sample
     variables, outcome = design.formula.variables, sample.outcome

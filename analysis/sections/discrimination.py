@@ -2,25 +2,31 @@
 
 import numpy as np
 
-from logitcheck.analysis.drafting.draft import Draft, limits
-from logitcheck.analysis.drafting.references import Reference
+from logitcheck.analysis.design.family import LOGISTIC, POISSON
+from logitcheck.analysis.drafting.chapter import Chapter
+from logitcheck.analysis.drafting.draft import Draft, Headline, limits
+from logitcheck.analysis.drafting.plots import histogram
 from logitcheck.analysis.formats import fixed, percent
+from logitcheck.analysis.messages.performance import Discrimination
+from logitcheck.analysis.messages.verdicts import Ranking
 from logitcheck.analysis.narrative import verdicts
 from logitcheck.analysis.numerics.distributions import Interval
 from logitcheck.analysis.results import Axis, Column, Curves, Series
 from logitcheck.analysis.statistics.predictions import Predictions
 from logitcheck.analysis.statistics.ranking import Ranked, thinned
-from logitcheck.analysis.tasks.task import Context
+from logitcheck.analysis.tasks.task import Task
 
 _CHANCE = Series("Chance", [0, 1], [0, 1], "reference")
 _TOP_SHARES = (0.1, 0.2, 0.5)
 
 
-def build(context: Context, draft: Draft) -> None:
-    predictions, binary = context.predictions, context.family.binary
-    found, adjective = predictions.concordance(), "observed" if context.study.existing else "apparent"
-    measures = _of_risks(context, draft, found) if binary else _of_rates(predictions, draft, found)
-    draft.find(verdicts.ranking(found, binary, predictions.fewest, adjective))
+def write(task: Task, draft: Draft) -> None:
+    predictions, measure = task.predictions, task.concordance
+    found = predictions.concordance()
+    measures = _BY_FAMILY[task.family](predictions, draft, found)
+    draft.find(verdicts.ranking(found, measure, predictions.fewest, draft.said(Ranking.own_rows())))
+    basis = {"development": "on the rows fitted", "validation": "on new data"}[task.study.task]
+    draft.headlines.append(Headline(measure.key, measure.name, basis, found, strength=0))
     rows = [[title, *value] for title, value in measures.items()]
     for share in _TOP_SHARES:
         gain = predictions.gain(share)
@@ -28,36 +34,18 @@ def build(context: Context, draft: Draft) -> None:
             [f"Share of events in the top {percent(share, 0)} (lift {fixed(gain.value / share)})", *gain]
         )
     heads = [Column("Measure"), Column("Value", "fixed4"), *limits("fixed4")]
-    note = "Lift is how many times more events that part holds than a random part of the same size."
-    draft.table("ranking", "Measures of ranking", heads, rows, note)
-    draft.guide(
-        "The further a curve bows from the diagonal, the better the ranking. Ranking says nothing about"
-        " whether the predicted values are right."
-        + " These figures come from the rows fitted, so they flatter the model."
-        * (not context.study.existing)
-    )
-    if not binary:
-        draft.method("Ranking was measured by the Gini coefficient of the Lorenz curve.")
-    elif predictions.outcome.cluster is None:
-        draft.method(
-            "Ranking was measured by the area under the ROC curve (AUC), with DeLong’s interval.",
-            Reference.DELONG,
-        )
-    else:
-        draft.method(
-            "Ranking was measured by the AUC, with Obuchowski’s interval for clustered data.",
-            Reference.OBUCHOWSKI,
-        )
+    draft.table("ranking", "Measures of ranking", heads, rows, Discrimination.lift())
+    draft.guide(Discrimination.guide(), Discrimination.flattering())
 
 
-def _of_risks(context: Context, draft: Draft, auc: Interval) -> dict[str, Interval]:
-    predictions, ranked = context.predictions, context.ranked
+def _of_risks(predictions: Predictions, draft: Draft, auc: Interval) -> dict[str, Interval]:
+    ranked = predictions.ranked
     gini, ks, precision = (
         Interval(*(2 * each - 1 for each in auc)),
         predictions.ks(),
         predictions.average_precision(),
     )
-    draft.measure(
+    draft.record(
         auc=auc,
         auc_se=predictions.error(predictions.concordance_influence()),
         gini=gini,
@@ -65,15 +53,11 @@ def _of_risks(context: Context, draft: Draft, auc: Interval) -> dict[str, Interv
         average_precision=precision,
     )
     if predictions.fewest < verdicts.FEWEST_TO_JUDGE:
-        draft.lead(
-            f"With only {predictions.fewest} of the rarer outcome, the AUC of {fixed(auc.value)} says very"
-            " little."
-        )
+        draft.lead(Discrimination.too_few(fewest=predictions.fewest, auc=auc.value))
     else:
-        draft.lead(
-            f"The AUC is {auc:4}: of all pairs with and without the event, the one with it has the higher "
-            f"predicted risk in {percent(auc.value, 0)}."
-        )
+        draft.lead(Discrimination.auc(auc=auc))
+    independent = predictions.outcome.cluster is None
+    draft.method(Discrimination.auc_method() if independent else Discrimination.clustered_method())
     false_alarms, hits = ranked.roc()
     flagged, overall = np.cumsum(ranked.size[::-1]), ranked.events.sum() / ranked.size.sum()
     recall = thinned(*ranked.precision_recall())
@@ -85,7 +69,7 @@ def _of_risks(context: Context, draft: Draft, auc: Interval) -> dict[str, Interv
         _unit_square(
             f"ROC, AUC {fixed(auc.value, 4)}", thinned(false_alarms, hits), "1 − specificity", "Sensitivity"
         ),
-        _distributions(context, ranked),
+        _distributions(ranked),
     )
     chance = Series("Chance", [0, 1], [overall] * 2, "reference")
     draft.chart(
@@ -105,11 +89,9 @@ def _of_risks(context: Context, draft: Draft, auc: Interval) -> dict[str, Interv
 
 
 def _of_rates(predictions: Predictions, draft: Draft, gini: Interval) -> dict[str, Interval]:
-    draft.measure(gini=gini)
-    draft.lead(
-        f"The Gini is {gini:4}, where 0 is chance. The tenth of the exposure with the highest predicted "
-        f"rates holds {percent(predictions.gain(0.1).value, 0)} of the events."
-    )
+    draft.record(gini=gini)
+    draft.lead(Discrimination.gini(gini=gini, share=predictions.gain(0.1).value))
+    draft.method(Discrimination.gini_method())
     plot = _unit_square(
         "", thinned(*predictions.ranked.lorenz()), "Share of exposure, lowest rate first", "Share of events"
     )
@@ -123,8 +105,8 @@ def _unit_square(
     return Curves([Series("Model", *curve), chance], Axis(x, (0, 1)), Axis(y, (0, 1)), True, title)
 
 
-def _distributions(context: Context, ranked: Ranked) -> Curves:
-    risk = context.family.mean(ranked.eta)
+def _distributions(ranked: Ranked) -> Curves:
+    risk = LOGISTIC.mean(ranked.eta)
     edges = np.linspace(0, min(1, 1.02 * risk.max()), 21)
     series = [
         histogram(title, risk, counts / counts.sum(), edges)
@@ -138,6 +120,14 @@ def _distributions(context: Context, ranked: Ranked) -> Curves:
     )
 
 
-def histogram(title: str, values: np.ndarray, weights: np.ndarray, edges: np.ndarray) -> Series:
-    heights, _ = np.histogram(values, edges, weights=weights)
-    return Series(title, ((edges[1:] + edges[:-1]) / 2).tolist(), heights.tolist(), "histogram")
+_BY_FAMILY = {LOGISTIC: _of_risks, POISSON: _of_rates}
+
+DISCRIMINATION = Chapter(
+    key="discrimination",
+    title="Discrimination",
+    description="How well predictions rank: ROC curve and AUC, or Gini",
+    position=60,
+    develop=write,
+    validate=write,
+    tripod=("12e, 23a",),
+)

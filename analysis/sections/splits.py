@@ -2,103 +2,100 @@
 
 import numpy as np
 
-from logitcheck.analysis.drafting.draft import Draft
-from logitcheck.analysis.drafting.references import Reference
-from logitcheck.analysis.drafting.resamples import MEASURES, QUARTILE_NAMES, QUARTILES, account_for, quartiles
+from logitcheck.analysis.drafting.chapter import Chapter
+from logitcheck.analysis.drafting.draft import Draft, Headline
+from logitcheck.analysis.drafting.resamples import QUARTILE_NAMES, QUARTILES, account_for, quartiles
 from logitcheck.analysis.formats import capitalised, counted, fixed, percent
+from logitcheck.analysis.messages.message import Statement
+from logitcheck.analysis.messages.resampling import Splits
+from logitcheck.analysis.numerics.distributions import Interval
 from logitcheck.analysis.resampling.draws import fitting_sizes
+from logitcheck.analysis.resampling.splits import HOSMER_LEMESHOW_P
 from logitcheck.analysis.results import Axis, Box, Boxes, Column, Mark
-from logitcheck.analysis.tasks.task import Context
+from logitcheck.analysis.statistics.measures import measures_for
+from logitcheck.analysis.tasks.development import Development
+from logitcheck.analysis.tasks.task import split_options
 
 _PARTS = ("fitting", "validation")
 FEWEST_TO_VALIDATE = 5
 
 
-def build(context: Context, draft: Draft) -> None:
-    options, binary = context.study.splits, context.family.binary
-    sizes = fitting_sizes(context.cells, options.fitting_share)
+def develop(task: Development, draft: Draft) -> None:
+    options, main = task.study.splits, task.concordance
+    sizes = fitting_sizes(task.rows, options.fitting_share)
     if not all(sizes):
-        draft.lead("There are too few events or non-events to fit the model on a part of them.")
+        draft.lead(Splits.impossible())
         return
-    splits, main = context.splits, "auc" if binary else "gini"
-    full = (
-        {"auc": context.ranked.auc()}
-        if binary
-        else {"gini": context.ranked.gini(), "deviance_explained": context.fit.deviance_explained}
-    )
-    draft.measure(**{f"{measure}_full": value for measure, value in full.items()})
+    splits, measures = task.splits, measures_for(task.family, "splits")
+    full = {each.key: each.of(task.predictions, task.job).value for each in measures}
+    names = {each.key: capitalised(each.name) for each in measures} | {HOSMER_LEMESHOW_P: "Hosmer–Lemeshow p"}
+    draft.record(**{f"{key}_full": value for key, value in full.items()})
     rows, plots = [], []
-    for measure, both in splits.measures.items():
+    for key, both in splits.measures.items():
         spreads = dict(zip(_PARTS, map(quartiles, both), strict=True))
         for part, spread in spreads.items():
-            draft.measure(
-                **{
-                    f"{measure}_{part}_{name}": value
-                    for name, value in zip(QUARTILE_NAMES, spread, strict=True)
-                }
+            draft.record(
+                **{f"{key}_{part}_{name}": value for name, value in zip(QUARTILE_NAMES, spread, strict=True)}
             )
-            rows.append([f"{capitalised(MEASURES[measure])}, {part} part", *spread])
-        boxes = [Box(capitalised(part), spread) for part, spread in spreads.items() if np.isfinite(spread[0])]
-        mark = Mark(full[measure], f"Full sample {fixed(full[measure], 4)}") if measure in full else None
-        plots += [Boxes(boxes, Axis(capitalised(MEASURES[measure])), mark)] * bool(boxes)
-    lead = _lead(context, main, sizes)
+            rows.append([f"{names[key]}, {part} part", *spread])
+        mark = (
+            Mark(full[key], f"Full sample {fixed(full[key], 4)}")
+            if np.isfinite(full.get(key, np.nan))
+            else None
+        )
+        if boxes := [
+            Box(capitalised(part), spread) for part, spread in spreads.items() if np.isfinite(spread[0])
+        ]:
+            plots.append(Boxes(boxes, Axis(names[key]), mark))
+    lead = _lead(task, sizes)
     draft.lead(lead)
+    median = Interval(quartiles(splits.measures[main.key][1])[2], np.nan, np.nan)
+    draft.headlines.append(Headline(main.key, main.name, "on held-out rows, median of the splits", median, 1))
     shares = (
         f"{percent(options.fitting_share, 0)} fitting and {percent(1 - options.fitting_share, 0)} validation"
     )
     title = f"{counted(options.repeats, 'split')} into {shares}"
     if plots:
-        draft.chart("split_boxes", f"Box plots over {title}", f"Box plots of both parts. {lead}", *plots)
-    draft.table("split_quartiles", f"Performance over {title}", [Column("Measure"), *QUARTILES], rows)
-    account_for(context, draft, splits.models, np.isfinite(splits.measures[main]).all(axis=0), "splits")
-    _coefficient_spread(context, draft)
-    draft.guide(
-        "Each box holds the middle half of the splits, and its whiskers reach the extremes. A validation box "
-        "well below the fitting box means overfitting. Its spread comes mostly from the small validation "
-        "part, and is not a confidence interval."
-    )
-    draft.method(
-        f"The data were split at random {options.repeats:,} times into {shares} parts, stratified by "
-        f"{'outcome' if binary else 'whether the count was above zero'}; the whole modelling procedure was "
-        "repeated on each fitting part and scored on both.",
-        Reference.ARBORETTI,
-    )
-
-
-def _lead(context: Context, main: str, sizes: list[int]) -> str:
-    fitting, validation = map(quartiles, context.splits.measures[main])
-    held_out = [
-        int(context.cells.units[stratum].sum()) - size
-        for stratum, size in zip(context.cells.strata, sizes, strict=True)
-    ]
-    fewest, noun = min(
-        zip(held_out[::-1], ["event", "non-event"] if context.family.binary else ["row"], strict=False)
-    )
-    if fewest < FEWEST_TO_VALIDATE or not np.isfinite(validation[2]):
-        return (
-            "Each validation part holds only"
-            f" {counted(fewest, noun)}{'' if context.family.binary else ' with events'}, too few to say how"
-            " well the model would do on new data."
+        draft.chart(
+            "split_boxes", f"Box plots over {title}", f"Box plots of both parts. {draft.said(lead)}", *plots
         )
-    return (
-        f"On rows held out from fitting, the median {MEASURES[main]} was {fixed(validation[2], 3)} (middle"
-        f" half {fixed(validation[1], 3)} to {fixed(validation[3], 3)}), against {fixed(fitting[2], 3)} on"
-        " the rows fitted."
-    )
+    draft.table("split_quartiles", f"Performance over {title}", [Column("Measure"), *QUARTILES], rows)
+    account_for(task, draft, splits.refits, np.isfinite(splits.measures[main.key]).all(axis=0), "splits")
+    _coefficient_spread(task, draft)
+    draft.guide(Splits.guide())
+    draft.method(Splits.methods(repeats=options.repeats, shares=shares, strata=Splits.strata()))
 
 
-def _coefficient_spread(context: Context, draft: Draft) -> None:
-    design = context.prepared.design
-    models = context.splits.models
-    kept = design.columns_kept(models.kept)[:, design.basis.estimable]
-    refitted = models.theta @ design.basis.to_coefficients.T * kept
+def _lead(task: Development, sizes: list[int]) -> Statement:
+    rows, (fitting, validation) = task.rows, map(quartiles, task.splits.measures[task.concordance.key])
+    held_out = [
+        int(rows.units[stratum].sum()) - size for stratum, size in zip(rows.strata, sizes, strict=True)
+    ]
+    fewest = int(task.family.rarer(held_out[-1], sum(held_out)))
+    if fewest < FEWEST_TO_VALIDATE or not np.isfinite(validation[2]):
+        return Splits.too_few(fewest=fewest, noun="event" if fewest == held_out[-1] else "non-event")
+    return Splits.lead(median=validation[2], lower=validation[1], upper=validation[3], fitting=fitting[2])
+
+
+def _coefficient_spread(task: Development, draft: Draft) -> None:
+    if (refitted := task.refitter.coefficients(task.splits.refits)) is None:
+        return
+    spreads = zip(task.design.column_names, map(quartiles, refitted.T), strict=True)
     draft.table(
         "split_coefficients",
         "Coefficients over the refits",
         [Column("Term"), *(Column(column.title, "brief", column.help) for column in QUARTILES)],
-        (
-            [name, *spread]
-            for name, spread in zip(design.column_names, map(quartiles, refitted.T), strict=True)
-        ),
-        "A term that selection removed counts as zero." * bool(context.backward),
+        ([name, *spread] for name, spread in spreads),
+        Splits.removed() if task.study.model.selection != "none" else None,
     )
+
+
+SPLITS = Chapter(
+    key="splits",
+    title="Repeated splits",
+    description="Performance on rows held out from fitting, as box plots",
+    position=70,
+    develop=develop,
+    options=split_options,
+    effort=lambda study: study.splits.repeats / 20,
+)

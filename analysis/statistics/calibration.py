@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from logitcheck.analysis.design.formula import spline_bends
-from logitcheck.analysis.fitting.regression import regress, standard_errors
+from logitcheck.analysis.fitting.auxiliary import regress, standard_errors
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.numerics.arrays import Array
 from logitcheck.analysis.numerics.distributions import Z
 from logitcheck.analysis.numerics.quantiles import Tally
+from logitcheck.analysis.numerics.splines import spline_bends
 from logitcheck.analysis.statistics.predictions import Predictions
 
 
@@ -40,7 +40,7 @@ class CalibrationCurve:
     def gap(self, eta: Array) -> Array:
         return self.smoother.rows(eta) @ self.coefficients
 
-    def reach(self, eta: Array) -> Array:
+    def margin(self, eta: Array) -> Array:
         """Half the width of the pointwise 95% band, on the scale of η."""
         return Z * standard_errors(self.smoother.rows(eta), self.covariance)
 

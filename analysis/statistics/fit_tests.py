@@ -3,8 +3,8 @@
 import numpy as np
 
 from logitcheck.analysis.design.family import Family
+from logitcheck.analysis.fitting.auxiliary import regress
 from logitcheck.analysis.fitting.fit import Fit
-from logitcheck.analysis.fitting.regression import regress
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.numerics.arrays import Array
 from logitcheck.analysis.numerics.distributions import ChiSquare
@@ -61,6 +61,21 @@ def link_test(fit: Fit, job: Job) -> float | None:
         design.family, np.column_stack([fit.eta, fit.eta**2]), design.events, design.size, job, fit.eta
     )
     return float(refit.coefficients[2] / refit.errors(refit.covariance)[2]) if refit.complete else None
+
+
+def pseudo_r_squared(fit: Fit) -> dict[str, float]:
+    """By their authors' names."""
+    design, subjects = fit.design, fit.design.sample.outcome.subjects
+    cox_snell = -np.expm1(2 * (fit.null_log_likelihood - fit.log_likelihood) / subjects)
+    with_event, without = (
+        np.average(fit.mean, weights=each) for each in (design.events, design.size - design.events)
+    )
+    return {
+        "McFadden": 1 - fit.log_likelihood / fit.null_log_likelihood,
+        "Cox–Snell": cox_snell,
+        "Nagelkerke": cox_snell / fit.largest_cox_snell,
+        "Tjur": with_event - without,
+    }
 
 
 def _unexplained(fit: Fit, response: Array) -> float:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from logitcheck.analysis.design.family import Family
+from logitcheck.analysis.design.family import LOGISTIC, Family
 from logitcheck.analysis.numerics.arrays import Array, Integers
 from logitcheck.analysis.numerics.distributions import ChiSquare
 from logitcheck.analysis.numerics.quantiles import Tally
@@ -30,7 +30,9 @@ class RiskGroups:
 
 
 def risk_groups(family: Family, ranked: Ranked, groups: int = 10, rule: GroupingRule = "stata") -> RiskGroups:
-    """Groups of about equal size. Stata's rule also suits exposures, which are not whole numbers."""
+    """Groups of about equal size. Only Stata's rule suits exposures, which are not whole numbers."""
+    if family is not LOGISTIC:
+        rule = "stata"
     starts = {"sas": _sas, "stata": _stata, "r": _r}[rule](ranked.size, groups)
     starts = np.unique(np.append(0, starts[starts < len(ranked.size)]))
     mean = family.mean(ranked.eta)

@@ -1,6 +1,7 @@
 """A variable's distribution in a few bands, and how far another population has moved from it."""
 
-from typing import Self
+from dataclasses import dataclass
+from typing import Literal, Self
 
 import numpy as np
 from scipy.special import chdtri
@@ -45,12 +46,26 @@ class Population(Plain, frozen=True):
         sd = float(np.sqrt(np.average((values - mean) ** 2, weights=count)))
         return type(self)(counts.tolist(), self.edges, mean, sd)
 
-    def stability(self, other: Self) -> tuple[float, float]:
-        """The population stability index, and the value that chance alone passes one time in twenty."""
-        counts = np.array([self.counts, other.counts])
+
+@dataclass(frozen=True)
+class Shift:
+    old: Population
+    new: Population
+    index: float  # of population stability
+    by_chance: float  # the index that samples of these sizes pass one time in twenty
+
+    @classmethod
+    def of(cls, old: Population, values: np.ndarray, count: Array) -> Self:
+        new = old.counted(values, count)
+        counts = np.array([old.counts, new.counts])
         counts = counts[:, counts.any(axis=0)]
         totals = counts.sum(axis=1)
-        old, new = np.maximum(counts, 0.5) / totals[:, None]  # an empty band counts as half a subject
-        return float((new - old) @ np.log(new / old)), float(
-            (1 / totals).sum() * chdtri(max(len(old) - 1, 1), ALPHA)
-        )
+        before, after = np.maximum(counts, 0.5) / totals[:, None]  # an empty band counts as half a subject
+        by_chance = (1 / totals).sum() * chdtri(max(len(before) - 1, 1), ALPHA)
+        return cls(old, new, float((after - before) @ np.log(after / before)), float(by_chance))
+
+    @property
+    def size(self) -> Literal["none shown", "moderate", "large"]:
+        if self.index < max(self.by_chance, SMALL_SHIFT):
+            return "none shown"
+        return "moderate" if self.index < LARGE_SHIFT else "large"

@@ -11,10 +11,10 @@ import numpy as np
 
 from logitcheck.analysis.design.family import Family
 from logitcheck.analysis.design.outcome import Outcome
-from logitcheck.analysis.fitting.regression import Regression, regress
+from logitcheck.analysis.fitting.auxiliary import Auxiliary, regress
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.numerics.arrays import Array, Integers
-from logitcheck.analysis.numerics.distributions import UNKNOWN, Interval, wald
+from logitcheck.analysis.numerics.distributions import UNKNOWN, Interval, two_sided, wald
 from logitcheck.analysis.statistics.ranking import Ranked, share_below
 
 # The η that stands for a prediction of exactly 1, and with its sign changed for exactly 0.
@@ -43,8 +43,12 @@ class Predictions:
     @property
     def fewest(self) -> int:
         """The events, or the non-events if they are fewer."""
-        events = round(self.outcome.total_events)
-        return min(events, self.outcome.subjects - events) if self.family.binary else events
+        return int(self.family.rarer(round(self.outcome.total_events), self.outcome.subjects))
+
+    @property
+    def has_modelled_variance(self) -> bool:
+        """Independent subjects with one event at most can vary only as their risks say."""
+        return self.outcome.cluster is None and not self.family.can_be_overdispersed
 
     def error(self, influence: Array) -> float:
         return float(np.sqrt(self.outcome.variance(influence))) if self.fewest > 1 else np.nan
@@ -56,13 +60,19 @@ class Predictions:
 
     def concordance_value(self) -> float:
         """The AUC, or for counts the Gini."""
-        return np.nan if not self.fewest else self.ranked.auc() if self.family.binary else self.ranked.gini()
+        return self.ranked.concordance(self.family) if self.fewest else np.nan
 
     def concordance(self) -> Interval:
         if not self.fewest:
             return UNKNOWN
-        possible = (0, 1) if self.family.binary else (-1, 1)
-        return wald(self.concordance_value(), self.error(self.concordance_influence()), possible)
+        error = self.error(self.concordance_influence())
+        return wald(self.concordance_value(), error, self.family.concordance_range)
+
+    def concordance_over(self, rival: "Predictions") -> tuple[Interval, float]:
+        """DeLong's paired difference on the same subjects, and its p."""
+        error = self.error(self.concordance_influence() - rival.concordance_influence())
+        difference = wald(self.concordance_value() - rival.concordance_value(), error)
+        return difference, two_sided(difference.value / error) if error > 0 else 1.0
 
     def gain(self, share: float) -> Interval:
         """The share of the events in this top share of the subjects or exposure. Ties are split evenly."""
@@ -80,17 +90,17 @@ class Predictions:
     def concordance_influence(self) -> Array:
         """For the AUC these are DeLong's placements; summed by subject they give Obuchowski's variance."""
         ranked, events, size = self.ranked, self.outcome.events, self.outcome.size
-        rivals, weight = (ranked.others, 1 - events) if self.family.binary else (ranked.size, size)
+        rivals, weight = self.family.rivals(ranked.events, ranked.size), self.family.rivals(events, size)
         outranks, outranked = share_below(rivals), 1 - share_below(ranked.events)
         totals = np.array([ranked.events.sum(), rivals.sum()])
         share = ranked.events @ outranks / totals[0]
-        if self.family.binary and self.outcome.cluster is None:
+        if self.has_modelled_variance:  # then events and non-events are two samples, each with its n − 1
             totals = np.sqrt(totals * np.maximum(totals - 1, 1))
         influence = (
             events * (outranks - share)[ranked.block] / totals[0]
             + weight * (outranked - share)[ranked.block] / totals[1]
         )
-        return influence if self.family.binary else 2 * influence
+        return np.ptp(self.family.concordance_range) * influence
 
     def ks(self) -> Interval:
         """The widest gap between the shares of events and of non-events above a threshold."""
@@ -108,8 +118,11 @@ class Predictions:
         flagged = np.cumsum(ranked.size[::-1])[::-1]
         precision = np.cumsum(ranked.events[::-1])[::-1] / flagged
         value = ranked.events @ precision / ranked.events.sum()
-        pull, drag = (np.cumsum(ranked.events * each / flagged)[ranked.block] for each in (1, precision))
-        influence = events * (precision[ranked.block] - value + pull) - drag
+        # A subject also moves the precision of every event ranked below it.
+        as_event, as_flagged = (
+            np.cumsum(ranked.events * each / flagged)[ranked.block] for each in (1, precision)
+        )
+        influence = events * (precision[ranked.block] - value + as_event) - as_flagged
         return wald(value, self.error(influence / ranked.events.sum()), (0, 1))
 
     def brier(self) -> Interval:
@@ -149,7 +162,7 @@ class Predictions:
     def inflation(self, group: Integers) -> Array:
         """For each group, how many times more its events vary than independent ones would; at least 1."""
         outcome, count = self.outcome, int(group.max()) + 1
-        if self.family.binary and outcome.cluster is None:
+        if self.has_modelled_variance:
             return np.ones(count)
         # Around each group's own level, so that a miss by the model is not mistaken for noise.
         observed, expected = (
@@ -167,13 +180,13 @@ class Predictions:
         inside = np.abs(self.eta) < CERTAIN
         return self if inside.all() else self[inside]
 
-    def regress(self, columns: Array, job: Job) -> tuple[Regression, Array]:
+    def regress(self, columns: Array, job: Job) -> tuple[Auxiliary, Array]:
         """A fit of the outcome on further columns with η as offset, and the covariance to trust."""
         outcome = self.outcome
         fit = regress(
             self.family, columns, outcome.count * outcome.events, outcome.count * outcome.size, job, self.eta
         )
-        if self.family.binary and outcome.cluster is None:
+        if self.has_modelled_variance:
             return fit, fit.covariance
         residual = outcome.events - outcome.size * self.family.mean(self.eta + fit.basis.x @ fit.theta)
         return fit, fit.covariance @ outcome.variance(fit.basis.x * residual[:, None]) @ fit.covariance

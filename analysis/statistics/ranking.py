@@ -5,6 +5,7 @@ from typing import Self
 
 import numpy as np
 
+from logitcheck.analysis.design.family import Family
 from logitcheck.analysis.numerics.arrays import Array, Integers
 
 # Linear predictors this close differ only by rounding error.
@@ -32,16 +33,10 @@ class Ranked:
     def others(self) -> Array:
         return self.size - self.events
 
-    def placements(self) -> tuple[Array, Array]:
-        """For each block: the share of non-events that it outranks, and of events that outrank it."""
-        return share_below(self.others), 1 - share_below(self.events)
-
-    def auc(self) -> float:
-        return float(self.events @ self.placements()[0] / self.events.sum())
-
-    def gini(self) -> float:
-        """Twice the area between the diagonal and the Lorenz curve of events against size."""
-        return float(2 * self.events @ share_below(self.size) / self.events.sum() - 1)
+    def concordance(self, family: Family) -> float:
+        """The AUC; or the Gini, twice the area between the diagonal and the Lorenz curve."""
+        outranked = share_below(family.rivals(self.events, self.size))
+        return float(family.as_concordance(self.events @ outranked / self.events.sum()))
 
     def lorenz(self) -> tuple[Array, Array]:
         return _cumulative_share(self.size), _cumulative_share(self.events)

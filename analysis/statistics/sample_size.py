@@ -2,6 +2,9 @@
 
 import math
 
+from logitcheck.analysis.fitting.inference import Inference
+from logitcheck.analysis.numerics.distributions import ChiSquare
+
 SHRINKAGE = 0.9
 OPTIMISM = 0.05
 RISK_MARGIN = 0.05
@@ -18,3 +21,12 @@ def minimum_sizes(cox_snell: float, largest: float, parameters: int, risk: float
 
     sizes = [size_for(SHRINKAGE), size_for(cox_snell / (cox_snell + OPTIMISM * largest))]
     return sizes if risk is None else [*sizes, math.ceil((1.96 / RISK_MARGIN) ** 2 * risk * (1 - risk))]
+
+
+def own_cox_snell(inference: Inference, subjects: float) -> float | None:
+    """The model's R², adjusted for optimism; None if it shows no clear signal."""
+    fit = inference.fit
+    gain = 2 * (fit.log_likelihood - fit.null_log_likelihood) / inference.design_effect
+    if not (test := ChiSquare(gain, fit.parameters - 1)).rejects:
+        return None
+    return min(-math.expm1(-test.chi2 / subjects) * (1 - test.df / test.chi2), 0.99 * SHRINKAGE)

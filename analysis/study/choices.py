@@ -8,23 +8,6 @@ from msgspec import Meta
 # A level as someone would type it in a study file: "Yes", 1 or true.
 Label = str | int | float | bool
 Names = tuple[str, ...]
-SectionId = Literal[
-    "data",
-    "sample_size",
-    "coefficients",
-    "lrt",
-    "goodness_of_fit",
-    "discrimination",
-    "splits",
-    "bootstrap",
-    "cross_validation",
-    "calibration",
-    "decision",
-    "stability",
-    "subgroups",
-    "external",
-    "diagnostics",
-]
 Share = Annotated[float, Meta(gt=0, lt=1)]
 Rule = Literal["is", "is not", "<", "<=", ">", ">="]
 GroupingRule = Literal["sas", "stata", "r"]
@@ -94,7 +77,7 @@ class Model(Choices, frozen=True):
     splines: dict[str, Annotated[int, Meta(ge=3, le=7)]] = {}
     groups: dict[str, Names] = {}
     added_value: Names = ()  # the block of predictors whose worth beyond the rest is in question
-    estimator: Literal["automatic", "firth"] = "automatic"
+    estimator: str = "automatic"  # declared in fitting/learners
     selection: Literal["none", "backward"] = "none"
     selection_p: Share | None = None  # None stops by AIC
     pinned: Names = ()
@@ -180,7 +163,7 @@ class Report(Choices, frozen=True):
 class Study(Choices, frozen=True):
     title: str = ""
     seed: Annotated[int, Meta(ge=0, le=2**31 - 1)] = 1
-    sections: tuple[SectionId, ...] | None = None  # None is the standard set
+    sections: Names | None = None  # None is the standard set
     data: Data = Data()
     columns: dict[str, Recoding] = {}
     model: Model = Model()

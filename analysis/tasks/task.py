@@ -1,62 +1,120 @@
 """What the sections of one run share. Each piece is computed when first needed, and only once."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from logitcheck.analysis.data.dataset import Dataset
-from logitcheck.analysis.data.load import load
-from logitcheck.analysis.design.cells import Cells
 from logitcheck.analysis.design.family import Family
-from logitcheck.analysis.design.matrix import Design
 from logitcheck.analysis.design.sample import Sample
-from logitcheck.analysis.drafting.catalogue import Reading, bootstrap_options, split_options
-from logitcheck.analysis.errors import InputError
-from logitcheck.analysis.fitting.engine.procedure import Procedure
-from logitcheck.analysis.fitting.engine.refitter import Refitter
-from logitcheck.analysis.fitting.engine.selection import Backward, Step
-from logitcheck.analysis.fitting.fingerprint import fingerprint
-from logitcheck.analysis.fitting.fit import Fit
-from logitcheck.analysis.fitting.inference import Inference
 from logitcheck.analysis.job import Job
-from logitcheck.analysis.numerics.arrays import Flags
-from logitcheck.analysis.resampling.bootstrap import Binned, binned_optimism, bootstrap
-from logitcheck.analysis.resampling.splits import Scored, repeated_splits
-from logitcheck.analysis.results import Likelihood
-from logitcheck.analysis.scoring.applied import Applied, apply_to_new_data
-from logitcheck.analysis.scoring.saved import SavedModel, frozen
+from logitcheck.analysis.messages.message import Nouns
+from logitcheck.analysis.resampling.curves import Calibration, CurveOptimism, calibration
+from logitcheck.analysis.results import Finding, Fingerprint
+from logitcheck.analysis.scoring.applied import Applied
+from logitcheck.analysis.scoring.saved import SavedModel
+from logitcheck.analysis.statistics.measure import Measure
+from logitcheck.analysis.statistics.measures import concordance_of
 from logitcheck.analysis.statistics.predictions import Predictions
-from logitcheck.analysis.statistics.ranking import Ranked
+from logitcheck.analysis.statistics.thresholds import usual_thresholds
 from logitcheck.analysis.study.choices import Study
-from logitcheck.analysis.tasks.prepare import Prepared
 
 Value = TypeVar("Value")
+Model = TypeVar("Model")
+# All that a piece of work depends on besides the data and the model.
+Options = Callable[[Study], object]
 
 
-class _Shared(Generic[Value]):
+def no_options(study: Study) -> object:
+    return None
+
+
+def split_options(study: Study) -> object:
+    return study.seed, study.splits, study.splits.hosmer_lemeshow and study.goodness_of_fit
+
+
+def bootstrap_options(study: Study) -> object:
+    return study.seed, study.bootstrap
+
+
+@dataclass(frozen=True)
+class Prepared(Generic[Model]):
+    """The rows and the model, checked. It outlives a run, so that the next one can reuse its work."""
+
+    sample: Sample
+    model: Model
+    findings: list[Finding]
+    sentence: str  # what would be run
+    memory: dict[str, tuple[object, Any]] = field(default_factory=dict)
+
+    def remembered(self, name: str, options: object, compute: Callable[[], Value]) -> Value:
+        """Work from an earlier run, if its options were the same. Only the latest of each name is kept."""
+        known = self.memory.get(name)
+        if known is None or known[0] != options:
+            known = self.memory[name] = options, compute()
+        return known[1]
+
+
+class Shared(Generic[Value]):
     """Like a cached property, but kept with the prepared data, so that later runs share it too."""
 
-    def __init__(self, options: Reading, compute: Callable[["Context"], Value]) -> None:
+    def __init__(self, options: Options, compute: Callable[[Any], Value]) -> None:
         self._options, self._compute = options, compute
 
-    def __get__(self, context: "Context", owner: type) -> Value:
-        name, options = self._compute.__qualname__, self._options(context.study)
-        return context.prepared.remembered(name, options, lambda: self._compute(context))
+    def __get__(self, task: "Task", owner: type) -> Value:
+        if task is None:
+            return self
+        name, options = self._compute.__qualname__, self._options(task.study)
+        return task.prepared.remembered(name, options, lambda: self._compute(task))
 
 
-def _shared(
-    options: Reading = lambda study: None,
-) -> Callable[[Callable[["Context"], Value]], _Shared[Value]]:
-    return lambda compute: _Shared(options, compute)
+def shared(options: Options = no_options) -> Callable[[Callable[[Any], Value]], Shared[Value]]:
+    return lambda compute: Shared(options, compute)
 
 
 @dataclass
-class Context:
+class Task(ABC, Generic[Model]):
+    """A source of predictions. A section that needs nothing more serves both tasks."""
+
     study: Study
-    prepared: Prepared
+    prepared: Prepared[Model]
     job: Job  # that of the section being built
     new_data: Dataset | None = None  # the external file, if it is loaded already
+
+    @classmethod
+    @abstractmethod
+    def prepare(cls, study: Study, dataset: Dataset, job: Job) -> Prepared[Model]: ...
+
+    @property
+    @abstractmethod
+    def predictions(self) -> Predictions:
+        """Of the reported model, or of the one made elsewhere, on the study's own rows."""
+
+    @property
+    @abstractmethod
+    def external(self) -> Applied:
+        """The model on data that had no part in making it."""
+
+    @property
+    def optimism(self) -> CurveOptimism | None:
+        """What corrects the curves for overfitting, where the rows helped to make the model."""
+        return None
+
+    @property
+    def saved(self) -> SavedModel | None:
+        """The model file, if the task made one."""
+        return None
+
+    @property
+    def fingerprint(self) -> Fingerprint | None:
+        return None
+
+    @property
+    def datasets(self) -> list[Dataset]:
+        """Those that the run has read."""
+        return [self.sample.dataset]
 
     @property
     def sample(self) -> Sample:
@@ -66,100 +124,19 @@ class Context:
     def family(self) -> Family:
         return self.sample.family
 
-    @_shared()
-    def candidate(self) -> Inference:
-        """The model with every term, before any selection."""
-        return Inference.of(self.prepared.design, self.job)
-
-    @_shared()
-    def backward(self) -> Backward | None:
-        selecting = self.study.model.selection == "backward"
-        return Backward(self.prepared.design, self.candidate.design_effect) if selecting else None
-
-    @_shared()
-    def selection(self) -> tuple[Flags, list[Step]]:
-        """The terms kept, and the steps that led to them."""
-        fit = self.candidate.fit
-        everything = fit.design.flags(fit.design.terms)
-        if not self.backward:
-            return everything, []
-        kept, steps = self.backward.select(fit.likelihood, fit.point, everything[None], self.job)
-        return kept[0], steps
-
-    @_shared()
-    def inference(self) -> Inference:
-        """The model that is reported."""
-        design, (kept, steps) = self.prepared.design, self.selection
-        if not steps:
-            return self.candidate
-        terms = (term for term, stays in zip(design.terms, kept, strict=True) if stays)
-        return Inference.of(design.only(terms, self.job), self.job)
-
     @property
-    def fit(self) -> Fit:
-        return self.inference.fit
-
-    @property
-    def design(self) -> Design:
-        return self.fit.design
-
-    @_shared()
-    def predictions(self) -> Predictions:
-        """Of the reported model, or of the one made elsewhere, on the study's own rows."""
-        if isinstance(self.prepared.model, Applied):
-            return self.prepared.model.predictions
-        return Predictions(self.family, self.sample.outcome, self.fit.eta[self.design.pattern])
-
-    @property
-    def ranked(self) -> Ranked:
-        return self.predictions.ranked
-
-    @_shared()
-    def saved(self) -> SavedModel:
-        return frozen(self.inference, self.job)
-
-    @_shared()
-    def likelihood(self) -> Likelihood:
-        return fingerprint(self.inference, self.job)
+    def concordance(self) -> Measure:
+        return concordance_of(self.family)
 
     @cached_property
-    def external(self) -> Applied:
-        """A model on data that had no part in making it."""
-        if isinstance(self.prepared.model, Applied):
-            return self.prepared.model
-        if not self.study.external.file:
-            raise InputError(
-                "External validation needs a second file. Choose one, or leave that section out."
-            )
-        dataset = self.new_data or load(self.study.external, self.job)
-        return apply_to_new_data(self.saved, self.study, self.sample.outcome.levels, dataset, self.job)
+    def nouns(self) -> Nouns:
+        return self.sample.nouns.adding(measure=self.concordance.name)
 
-    @_shared()
-    def cells(self) -> Cells:
-        return Cells.of(self.prepared.design, self.job)
+    @property
+    def thresholds(self) -> list[float]:
+        """Of risk: the user's, or else the usual ones."""
+        return sorted(set(self.study.decision.thresholds)) or usual_thresholds(self.sample.outcome)
 
-    def refitter_from(self, candidates: Flags) -> Refitter:
-        procedure = Procedure(self.prepared.design, candidates, self.backward)
-        return Refitter.of(procedure, self.cells, self.candidate.fit, self.job)
-
-    @_shared()
-    def refitter(self) -> Refitter:
-        design = self.prepared.design
-        return self.refitter_from(design.flags(design.terms))
-
-    @_shared(split_options)
-    def splits(self) -> Scored:
-        return repeated_splits(self.refitter, self.study, self.job)
-
-    @_shared(bootstrap_options)
-    def bootstrap(self) -> Scored:
-        return bootstrap(self.refitter, self.study, self.job)
-
-    @_shared(bootstrap_options)
-    def optimism(self) -> Binned | None:
-        """What corrects the curves for overfitting. A model made elsewhere needs none."""
-        return (
-            None
-            if self.study.existing
-            else binned_optimism(self.refitter, self.bootstrap.models, self.study, self.job)
-        )
+    @shared(bootstrap_options)
+    def calibration(self) -> Calibration | None:
+        return calibration(self.predictions, self.optimism, self.job)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from logitcheck.analysis.saving.project import Work
 from logitcheck.analysis.study import edits
 from logitcheck.analysis.study.choices import Data, External, Study
-from logitcheck.analysis.tasks.prepare import Prepared
+from logitcheck.analysis.tasks.task import Prepared
 from logitcheck.gui.model_tools.other_file import OtherFileDialog
 from logitcheck.gui.state.document import Document
 from logitcheck.gui.steps.run.sections import include_section

@@ -14,11 +14,12 @@ from logitcheck.analysis.study.choices import Study
 from logitcheck.analysis.study.columns import absent_columns
 from logitcheck.analysis.study.remedy import Remedy
 from logitcheck.gui.state.document import Document
-from logitcheck.gui.workers.pool import Worker, importing
+from logitcheck.gui.workers.libraries import start_analysis
+from logitcheck.gui.workers.pool import Worker
 
 if TYPE_CHECKING:
     from logitcheck.analysis.data.dataset import Dataset
-    from logitcheck.analysis.tasks.prepare import Prepared
+    from logitcheck.analysis.tasks.task import Prepared
 
 
 class Checks(QObject):
@@ -62,8 +63,8 @@ class Checks(QObject):
 
 
 def _prepare(study: Study, dataset: Dataset, job: Job) -> Prepared:
-    with importing:
-        from logitcheck.analysis.tasks.prepare import prepare
+    start_analysis()
+    from logitcheck.analysis.tasks.prepare import prepare
 
     if absent := absent_columns(study, dataset.frame.columns):
         raise InputError(

@@ -20,7 +20,7 @@ from logitcheck.gui.workers.loading import Opened
 from logitcheck.gui.workers.pool import Post, Worker
 
 if TYPE_CHECKING:
-    from logitcheck.analysis.tasks.prepare import Prepared
+    from logitcheck.analysis.tasks.task import Prepared
 
 
 class Runner(QObject):

@@ -37,9 +37,18 @@ def are_loaded(names: Iterable[str]) -> bool:
 
 
 @cache
+def start_analysis() -> None:
+    """Before any model is prepared."""
+    need(["analysis.tasks.prepare", "analysis.numerics.tuning"])
+    with importing:
+        sys.modules["logitcheck.analysis.numerics.tuning"].tune_process()
+
+
+@cache
 def preload() -> None:
     """In the order in which a user needs them."""
     need(FOR_RESULTS)
+    start_analysis()
     with importing:
         sys.modules["logitcheck.analysis.run"].preload()
     gc.freeze()

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.special import expit
-from studies import by_name, context_for, findings, prepared_for, results_for, section, simulated, study_of
+from studies import by_name, findings, prepared_for, results_for, section, simulated, study_of, task_for
 
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.scoring.typed import pasted_coefficients
@@ -50,7 +50,7 @@ def saved(tmp_path, frame, **keys):
 def test_a_saved_model_reproduces_every_prediction(tmp_path, keys):
     frame = simulated()
     ours = predicted(frame, {"file": str(saved(tmp_path, frame, **keys))}, **COUNTS if keys is COUNTS else {})
-    assert ours == pytest.approx(context_for(frame, study_of(**keys)).fit.expected, rel=1e-10)
+    assert ours == pytest.approx(task_for(frame, study_of(**keys)).fit.expected, rel=1e-10)
 
 
 def test_a_model_file_holds_no_rows(tmp_path):
@@ -101,7 +101,7 @@ def test_the_reports_own_coefficients_typed_back_reproduce_every_prediction():
     intercept, coefficients = pasted_coefficients(
         "Term\tEstimate\tSE\n" + "\n".join(f"{name}\t{row[0]}\t{row[1]}" for name, row in rows.items())
     )
-    want = context_for(frame, study_of(**keys)).fit.expected
+    want = task_for(frame, study_of(**keys)).fit.expected
     assert predicted(frame, {"intercept": intercept, "coefficients": coefficients}) == pytest.approx(
         want, rel=1e-10
     )

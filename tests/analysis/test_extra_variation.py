@@ -6,7 +6,7 @@ import pytest
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from scipy.stats import f
-from studies import by_name, context_for, findings, results_for, section, simulated, study_of
+from studies import by_name, findings, results_for, section, simulated, study_of, task_for
 
 from logitcheck.analysis.job import Job
 
@@ -26,7 +26,7 @@ def rate_table(noise):
 def test_a_rate_table_is_judged_by_pearsons_dispersion(noise, verdict):
     frame = rate_table(noise)
     fit = smf.glm("y ~ region + band", frame, family=sm.families.Poisson(), exposure=frame.years).fit()
-    shown = context_for(frame, study_of(**RATES)).inference.dispersion.shown
+    shown = task_for(frame, study_of(**RATES)).inference.dispersion.shown
     assert shown.factor == pytest.approx(fit.pearson_chi2 / fit.df_resid, rel=0.01)
     [finding] = findings(results_for(frame, study_of(**RATES, **QUICK)), "overdispersion")
     assert finding.verdict == verdict
@@ -52,7 +52,7 @@ def test_rows_of_related_trials_are_noticed_and_can_be_allowed_for():
 
 def test_the_clustered_score_test_is_hotellings_on_the_clusters_scores():
     frame = simulated(600).assign(id=np.arange(600) % 12)
-    inference = context_for(frame, study_of(predictors=["x", "z"], subject="id")).candidate
+    inference = task_for(frame, study_of(predictors=["x", "z"], subject="id")).regression.candidate
     [found] = inference.compare([(inference.fit.design.terms, [])], Job())
     centred = frame[["x", "z"]] - frame[["x", "z"]].mean()
     scores = centred.mul(frame.y - frame.y.mean(), axis=0).groupby(frame.id).sum()

@@ -11,11 +11,11 @@ from scipy.optimize import brentq, linprog
 from scipy.stats import chi2
 from statsmodels.discrete._diagnostics_count import test_poisson_dispersion as statsmodels_dispersion
 from statsmodels.stats.multitest import multipletests
-from studies import by_name, context_for, findings, results_for, section, simulated, study_of, table
+from studies import by_name, findings, results_for, section, simulated, study_of, table, task_for
 
 from logitcheck.analysis.design.family import FAMILIES
 from logitcheck.analysis.errors import InputError
-from logitcheck.analysis.fitting.engine.newton import Likelihood
+from logitcheck.analysis.fitting.engine.likelihood import Likelihood
 from logitcheck.analysis.fitting.engine.separation import maximum_likelihood
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.numerics.basis import orthonormal
@@ -80,7 +80,7 @@ def test_a_group_of_dummies_is_proposed_and_tested_like_its_category():
         use_P=lambda rows: 1 * (rows.site == "B"), use_R=lambda rows: 1 * (rows.site == "C")
     )
     study = study_of(predictors=["x", "use_P", "use_R"], sections=["lrt"], lrt={"holm": True})
-    [proposal] = context_for(frame, study).prepared.findings
+    [proposal] = task_for(frame, study).prepared.findings
     rows = by_name(section(results_for(frame, proposal.remedy.edit.apply(study)), "lrt"), "lrt")
     full, reduced = logit("y ~ x + site", frame), logit("y ~ x", frame)
     statistic = 2 * (full.llf - reduced.llf)
@@ -169,7 +169,7 @@ def test_separation_agrees_with_a_linear_programme(seed):
 def test_one_huge_value_is_not_separation(value):
     frame = simulated()
     frame.loc[0, ["x", "y"]] = [value, 1]
-    fit = context_for(frame, study_of(predictors=["x", "z"])).fit
+    fit = task_for(frame, study_of(predictors=["x", "z"])).fit
     assert not fit.firth
     assert fit.coefficients == pytest.approx(logit("y ~ x + z", frame[1:]).params.to_numpy(), rel=1e-5)
 
@@ -179,8 +179,8 @@ def test_a_value_too_far_out_to_compute_with_is_refused_and_can_be_declared_miss
     frame, study = simulated(), study_of(predictors=["x", "z"])
     frame.loc[[0, 5], "x"] = value
     with pytest.raises(InputError, match=r"farther out .* first in row 2") as refusal:
-        context_for(frame, study)
-    fit = context_for(frame, refusal.value.remedy.edit.apply(study)).fit
+        task_for(frame, study)
+    fit = task_for(frame, refusal.value.remedy.edit.apply(study)).fit
     assert fit.coefficients == pytest.approx(logit("y ~ x + z", frame.drop([0, 5])).params.to_numpy())
 
 
@@ -322,7 +322,7 @@ def test_the_printed_equation_reproduces_a_prediction():
         term.split(" × ") for term in re.split(r" (?=[-+]\d)", text.splitlines()[0].removeprefix("L = "))
     ]
     by_hand = sum(float(number) * np.prod([values[name] for name in names]) for number, *names in terms)
-    assert by_hand == pytest.approx(context_for(frame, study_of(**keys)).predictions.eta[0], abs=1e-3)
+    assert by_hand == pytest.approx(task_for(frame, study_of(**keys)).predictions.eta[0], abs=1e-3)
 
 
 def test_hosmer_lemeshow_in_splits_and_with_any_number_of_groups():

@@ -7,10 +7,8 @@ import pandas as pd
 import pytest
 from reference import CASES, close, expected, our_name, reference_study
 from shared_files import SHARED, for_each_shared, needs_shared, shared_json
-from studies import by_name, context_for, findings, results_for, section, table
+from studies import by_name, findings, results_for, score_splits, section, table, task_for
 
-from logitcheck.analysis.job import Job
-from logitcheck.analysis.resampling.splits import score_splits
 from logitcheck.analysis.statistics.hosmer_lemeshow import risk_groups
 
 pytestmark = needs_shared
@@ -27,8 +25,8 @@ def results(name, estimator="automatic"):
 
 
 @cache
-def context(name):
-    return context_for(None, reference_study(name))
+def task(name):
+    return task_for(None, reference_study(name))
 
 
 @for_each_shared("name", CASES, at_least=28)
@@ -68,7 +66,7 @@ def test_coefficients(name):
 @for_each_shared("name", [name for name in OVERLAPPING if not CASES[name]["trials"]], at_least=23)
 def test_predictions(name):
     want = [each["fitted"] for each in expected(name)["first_predictions"]]
-    assert context(name).fit.expected[:10].tolist() == close(want)
+    assert task(name).fit.expected[:10].tolist() == close(want)
 
 
 @for_each_shared("name", OVERLAPPING, at_least=26)
@@ -111,7 +109,7 @@ def test_goodness_of_fit(name):
 @for_each_shared("name", LOGISTIC, at_least=22)
 def test_hosmer_lemeshow_rules(name, rule):
     want = expected(name)["goodness_of_fit"]["hosmer_lemeshow"][rule]
-    groups = risk_groups(context(name).family, context(name).ranked, 10, RULES[rule])
+    groups = risk_groups(task(name).family, task(name).predictions.ranked, 10, RULES[rule])
     test = groups.hosmer_lemeshow()
     assert [test.chi2, test.df, test.p] == close([want["chi2"], want["df"], want["p"]])
     ours = np.column_stack([groups.size, groups.observed, groups.expected, groups.lowest, groups.highest])
@@ -145,7 +143,7 @@ def test_diagnostics(name):
             [each["gvif"], each["df"], each["adjusted"]]
         )
     for each in want["splines"] or []:
-        assert list(context(name).design.formula.variables[each["name"]].knots) == close(each["knots"])
+        assert list(task(name).design.formula.variables[each["name"]].knots) == close(each["knots"])
         assert by_name(part, "non_linearity")[each["name"]][1:] == close(
             list(each["nonlinearity_lrt"].values())
         )
@@ -170,10 +168,10 @@ def test_firth(name):
 
 @pytest.mark.parametrize("name", ["admissions", "noise"])
 def test_each_fixed_split(name):
-    want, shared = expected(name)["resampling"]["splits"], context(name)
+    want, shared = expected(name)["resampling"]["splits"], task(name)
     in_fitting = pd.read_csv(SHARED / "reference" / want["file"]).to_numpy().T
-    counts = np.array([np.bincount(shared.cells.of_record, line) for line in in_fitting]).astype(int)
-    scored = score_splits(shared.refitter, counts, shared.study, Job())
+    counts = np.array([np.bincount(shared.rows.of_record, line) for line in in_fitting]).astype(int)
+    scored = score_splits(shared, counts)
     assert scored.measures["auc"].T.tolist() == close(
         [[each["train_auc"], each["test_auc"]] for each in want["per_split"]]
     )
@@ -194,7 +192,7 @@ def _our_figure(name, path):
     fit, model = (section(results(name), each).metrics for each in ("goodness_of_fit", "coefficients"))
     steps = path.split(".")
     if steps[1] == "hosmer_lemeshow":
-        groups = risk_groups(context(name).family, context(name).ranked, 10, RULES[steps[2]])
+        groups = risk_groups(task(name).family, task(name).predictions.ranked, 10, RULES[steps[2]])
         if steps[3] == "table":
             return getattr(groups, {"n": "size"}.get(steps[5], steps[5]))[int(steps[4])]
         return getattr(groups.hosmer_lemeshow(), steps[3])

@@ -8,24 +8,22 @@ from scipy.optimize import minimize
 from scipy.special import expit
 from scipy.stats import chi2, chisquare
 from sklearn.metrics import brier_score_loss, d2_tweedie_score, roc_auc_score
-from studies import context_for, findings, results_for, section, simulated, study_of
+from studies import findings, results_for, score_draws, score_splits, section, simulated, study_of, task_for
 
 from logitcheck.analysis.job import Job
-from logitcheck.analysis.resampling.bootstrap import score_models
 from logitcheck.analysis.resampling.draws import (
     fitting_sizes,
     stratified_folds,
     stratified_splits,
     with_replacement,
 )
-from logitcheck.analysis.resampling.splits import score_splits
 
 COUNTS = {"family": "poisson", "outcome": "count", "exposure": "years"}
 
 
-def by_cell(context):
+def by_cell(task):
     """The plain design matrix, events and size of each cell."""
-    design, cells = context.prepared.design, context.cells
+    design, cells = task.design, task.rows
     values = {name: design.pattern_values(name)[cells.pattern] for name in design.formula.variables}
     return design.formula.matrix(values, len(cells)), cells.events, cells.size
 
@@ -34,8 +32,8 @@ def glm(x, y, weights, family=None, **more):
     return sm.GLM(y, x, family or sm.families.Binomial(), freq_weights=weights, **more).fit(tol=1e-13)
 
 
-def splits_of(context, repeats):
-    return stratified_splits(context.cells, 0.75, np.random.default_rng(3), repeats)
+def splits_of(task, repeats):
+    return stratified_splits(task.rows, 0.75, np.random.default_rng(3), repeats)
 
 
 @pytest.mark.parametrize(
@@ -48,22 +46,22 @@ def splits_of(context, repeats):
     ],
 )
 def test_split_aucs_match_statsmodels_and_scikit_learn(rows, predictors, tolerance):
-    context = context_for(simulated(rows), study_of(predictors=predictors))
-    x, y, _ = by_cell(context)
-    fitting = splits_of(context, 12)
-    scored = score_splits(context.refitter, fitting, context.study, Job())
+    task = task_for(simulated(rows), study_of(predictors=predictors))
+    x, y, _ = by_cell(task)
+    fitting = splits_of(task, 12)
+    scored = score_splits(task, fitting)
     for counts, aucs in zip(fitting, scored.measures["auc"].T, strict=True):
         eta = (x @ glm(x, y, counts).params).round(11)
-        want = [roc_auc_score(y, eta, sample_weight=part) for part in (counts, context.cells.count - counts)]
+        want = [roc_auc_score(y, eta, sample_weight=part) for part in (counts, task.rows.count - counts)]
         assert aucs == pytest.approx(want, abs=tolerance)
 
 
 @pytest.mark.parametrize("rows", [300, 3000])
 def test_bootstrap_measures_match_statsmodels_and_scikit_learn(rows):
-    context = context_for(simulated(rows), study_of())
-    (x, y, _), everyone = by_cell(context), context.cells.count
-    draws = with_replacement(context.cells, np.random.default_rng(1), 6)
-    measures = score_models(context.refitter, context.refitter.refit(draws, Job()), draws, Job()).measures
+    task = task_for(simulated(rows), study_of())
+    (x, y, _), everyone = by_cell(task), task.rows.count
+    draws = with_replacement(task.rows, np.random.default_rng(1), 6)
+    measures = score_draws(task, draws).measures
     for index, counts in enumerate(draws):
         eta = x @ glm(x, y, counts).params
         for side, weights in enumerate([counts, everyone]):
@@ -83,13 +81,13 @@ def test_bootstrap_measures_match_statsmodels_and_scikit_learn(rows):
 
 @pytest.mark.parametrize("predictors", [["x", "z", "site"], ["site", "flag"]])
 def test_poisson_splits_match_statsmodels_and_scikit_learn(predictors):
-    context = context_for(simulated(500), study_of(predictors=predictors, **COUNTS))
-    x, y, years = by_cell(context)
-    fitting = splits_of(context, 5)
-    measures = score_splits(context.refitter, fitting, context.study, Job()).measures
+    task = task_for(simulated(500), study_of(predictors=predictors, **COUNTS))
+    x, y, years = by_cell(task)
+    fitting = splits_of(task, 5)
+    measures = score_splits(task, fitting).measures
     for index, counts in enumerate(fitting):
         rate = np.exp(x @ glm(x, y, counts, sm.families.Poisson(), exposure=years).params).round(11)
-        for side, weights in enumerate([counts, context.cells.count - counts]):
+        for side, weights in enumerate([counts, task.rows.count - counts]):
             explained = d2_tweedie_score(y / years, rate, sample_weight=weights * years, power=1)
             gini = (
                 (weights * y)
@@ -116,22 +114,20 @@ def firth(x, y, weights):
 def test_a_rare_level_is_separated_or_missing_and_never_leaks(rows, rare):
     frame = simulated(rows)
     frame.loc[[0, 1], ["site", "y"]] = [[rare, 0], [rare, 1]]
-    context = context_for(frame, study_of(predictors=["x", "site"]))
-    (x, y, _), design = by_cell(context), context.prepared.design
-    level = design.pattern_values("site")[context.cells.pattern]
+    task = task_for(frame, study_of(predictors=["x", "site"]))
+    (x, y, _), design = by_cell(task), task.design
+    level = design.pattern_values("site")[task.rows.pattern]
     is_rare = level == design.formula.variables["site"].levels.index(rare)
-    fitting = splits_of(context, 80)
-    models = context.refitter.refit(fitting, Job())
+    fitting = splits_of(task, 80)
+    models = task.refitter.refit(fitting, Job())
     present = fitting[:, is_rare].sum(axis=1)
     assert models.lacking.tolist() == (present == 0).tolist()
     assert models.firth.tolist() == (present == 1).tolist()
-    coefficients = models.theta @ design.basis.to_coefficients.T
+    coefficients = models.models @ design.basis.to_coefficients.T
     separated, lacking = np.argmax(present == 1), np.argmax(present == 0)
     assert coefficients[separated] == pytest.approx(firth(x, y, fitting[separated]), abs=1e-4)
     effects = x[:, 2:] @ coefficients[lacking, 2:]
-    assert effects[is_rare] == pytest.approx(
-        np.average(effects[~is_rare], weights=context.cells.count[~is_rare])
-    )
+    assert effects[is_rare] == pytest.approx(np.average(effects[~is_rare], weights=task.rows.count[~is_rare]))
     others = np.column_stack(
         [x[:, 1], pd.get_dummies(level[~is_rare]).set_index(np.flatnonzero(~is_rare)).reindex(range(len(x)))]
     )
@@ -143,10 +139,10 @@ def test_columns_that_differ_in_two_rows_are_noticed_when_both_are_held_out():
     frame = simulated(2500)
     frame["twin"] = frame.x + 1.0 * (frame.index < 2)
     frame.loc[[0, 1], "y"] = [0, 1]
-    context = context_for(frame, study_of(predictors=["x", "twin", "z"]))
-    fitting = splits_of(context, 80)
-    present = fitting[:, context.cells.of_record[:2]].sum(axis=1)
-    models = context.refitter.refit(fitting, Job())
+    task = task_for(frame, study_of(predictors=["x", "twin", "z"]))
+    fitting = splits_of(task, 80)
+    present = fitting[:, task.rows.of_record[:2]].sum(axis=1)
+    models = task.refitter.refit(fitting, Job())
     assert (models.lacking.tolist(), models.firth.tolist()) == (
         (present == 0).tolist(),
         (present == 1).tolist(),
@@ -161,15 +157,15 @@ def test_every_resample_repeats_backward_selection(threshold):
         "interactions": [["x", "flag"]],
         "pinned": ["years"],
     }
-    context = context_for(frame, study_of(selection="backward", selection_p=threshold, **keys))
-    (x, y, _), design = by_cell(context), context.prepared.design
+    task = task_for(frame, study_of(selection="backward", selection_p=threshold, **keys))
+    (x, y, _), design = by_cell(task), task.design
 
     def deviance(terms, counts):
         return glm(x[:, design.columns_kept(design.flags(terms))], y, counts).deviance
 
-    draws = with_replacement(context.cells, np.random.default_rng(2), 8)
-    models = context.refitter.refit(draws, Job())
-    for counts, kept, theta in zip(draws, models.kept, models.theta, strict=True):
+    draws = with_replacement(task.rows, np.random.default_rng(2), 8)
+    models = task.refitter.refit(draws, Job())
+    for counts, kept, theta in zip(draws, models.kept, models.models, strict=True):
         terms = list(design.terms)
         while options := [
             term
@@ -195,7 +191,7 @@ def test_every_resample_repeats_backward_selection(threshold):
 @pytest.mark.parametrize(("size", "fitting"), [(6, 4), (10, 8), (14, 10), (127, 95), (130, 98), (302, 226)])
 def test_class_sizes_round_half_to_even_as_in_catools(size, fitting):
     frame = simulated(size + 40).assign(y=[1] * size + [0] * 40)
-    cells = context_for(frame, study_of(predictors=["x"])).cells
+    cells = task_for(frame, study_of(predictors=["x"])).rows
     assert fitting_sizes(cells, 0.75) == [30, fitting]
     drawn = stratified_splits(cells, 0.75, np.random.default_rng(0), 20)
     assert set(drawn @ cells.events) == {fitting}
@@ -204,7 +200,7 @@ def test_class_sizes_round_half_to_even_as_in_catools(size, fitting):
 
 @pytest.mark.parametrize("weight", [1, 3, 200])
 def test_every_subject_is_equally_likely_to_be_drawn(weight):
-    cells = context_for(simulated(40).assign(n=weight), study_of(predictors=["x"], weights="n")).cells
+    cells = task_for(simulated(40).assign(n=weight), study_of(predictors=["x"], weights="n")).rows
     generator = np.random.default_rng(0)
     draws = with_replacement(cells, generator, 2000)
     assert set(draws.sum(axis=1)) == {40 * weight}
@@ -221,7 +217,7 @@ def test_every_subject_is_equally_likely_to_be_drawn(weight):
 
 def test_every_kind_of_resampling_keeps_a_subjects_rows_together():
     frame = simulated(300).assign(id=np.arange(300) // 4)
-    cells, generator = context_for(frame, study_of(subject="id")).cells, np.random.default_rng(0)
+    cells, generator = task_for(frame, study_of(subject="id")).rows, np.random.default_rng(0)
     kinds = [
         stratified_splits(cells, 0.75, generator, 5),
         with_replacement(cells, generator, 5),

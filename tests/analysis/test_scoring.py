@@ -10,7 +10,7 @@ import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from scipy.special import expit
 from scipy.stats import t
-from studies import context_for, simulated, study_of
+from studies import simulated, study_of, task_for
 
 from logitcheck.analysis.data.load import load
 from logitcheck.analysis.data.source import Source
@@ -22,7 +22,7 @@ from logitcheck.report.export import save_scores
 
 
 def model(frame=None, **keys):
-    return context_for(simulated() if frame is None else frame, study_of(**keys)).saved
+    return task_for(simulated() if frame is None else frame, study_of(**keys)).saved
 
 
 def scores(saved, frame, **match):

@@ -2,7 +2,8 @@
 
 import io
 import re
-import typing
+from contextlib import suppress
+from dataclasses import replace
 
 import docx
 import msgspec
@@ -11,20 +12,17 @@ import openpyxl
 import pandas as pd
 import pypdf
 import pytest
+from exports import text_of
 from reference import reference_study
 from shared_files import needs_shared
 from studies import by_name, findings, prepared_for, results_for, section, simulated, study_of, table
 
+from logitcheck.analysis.catalogue import chapters
 from logitcheck.analysis.comparison import compare
 from logitcheck.analysis.data.examples import EXAMPLES
-from logitcheck.analysis.drafting.catalogue import SECTIONS
 from logitcheck.analysis.job import Cancelled, Job
-from logitcheck.analysis.narrative import verdicts
-from logitcheck.analysis.numerics.distributions import Interval
 from logitcheck.analysis.results import Chart, Results, Table, Text
 from logitcheck.analysis.run import run
-from logitcheck.analysis.sections import lrt
-from logitcheck.analysis.study.choices import SectionId
 from logitcheck.report.export import FORMATS, export
 
 QUICK = {"splits": {"repeats": 20}, "bootstrap": {"repeats": 20}}
@@ -42,28 +40,15 @@ def everything(tmp_path_factory):
         "cross_validation": {"repeats": 1, "site": "site", "date": "years"},
         "subgroups": {"column": "flag"},
     }
-    return study_of(sections=list(SECTIONS), external={"file": str(file)}, added_value=["z"], **keys, **QUICK)
-
-
-def text_of(path):
-    if path.suffix == ".pdf":
-        return " ".join(page.extract_text() for page in pypdf.PdfReader(path).pages)
-    if path.suffix == ".docx":
-        return " ".join(paragraph.text for paragraph in docx.Document(path).paragraphs)
-    if path.suffix == ".xlsx":
-        book = openpyxl.load_workbook(io.BytesIO(path.read_bytes()))
-        return " ".join(str(cell) for sheet in book for row in sheet.values for cell in row)
-    return path.read_text("utf-8")
-
-
-def test_the_catalogue_lists_every_section_id():
-    assert list(SECTIONS) == list(typing.get_args(SectionId))
+    return study_of(
+        sections=list(chapters()), external={"file": str(file)}, added_value=["z"], **keys, **QUICK
+    )
 
 
 @pytest.mark.parametrize("extension", FORMATS)
 def test_every_section_reaches_every_output(everything, tmp_path, extension):
     results = results_for(simulated(), everything)
-    assert [part.id for part in results.sections] == list(SECTIONS)
+    assert [part.id for part in results.sections] == list(chapters())
     export(results, path := tmp_path / f"report{extension}")
     text = re.sub(r"\W", "", text_of(path))
     for part in results.parts:
@@ -90,18 +75,31 @@ def test_every_section_leads_explains_and_round_trips(everything, counts):
     assert msgspec.json.decode(msgspec.json.encode(results), type=Results) == results
 
 
-@pytest.mark.parametrize("name", SECTIONS)
-def test_every_section_can_be_cancelled_and_then_rerun(everything, name):
+@pytest.mark.parametrize("name", chapters())
+def test_every_section_can_be_cancelled_in_its_midst_and_then_rerun(everything, name, monkeypatch):
     study = everything.changed({"sections": [name]})
-    prepared, checks = prepared_for(simulated(), study), iter(range(100_000))
 
-    class Impatient(Job):
-        def check(self):
-            if next(checks) > 1:
-                raise Cancelled
+    def attempt(patience):
+        """The prepared data after a run that is cancelled at that check, and the checks before delivery."""
+        prepared, checks, delivered = prepared_for(simulated(), study), [], []
 
-    with pytest.raises(Cancelled):
-        run(study, prepared, Impatient())
+        class Impatient(Job):
+            def check(self):
+                checks.append(None)
+                if len(checks) > patience:
+                    raise Cancelled
+
+        with suppress(Cancelled):
+            run(study, prepared, Impatient(threads=1), lambda part: delivered.append(len(checks)))
+        return prepared, delivered
+
+    _, [busy] = attempt(np.inf)
+    with monkeypatch.context() as patch:
+        patch.setitem(chapters(), name, replace(chapters()[name], develop=lambda task, draft: None))
+        _, [idle] = attempt(np.inf)
+    assert busy > idle, "the section never looks whether it is still wanted"
+    prepared, delivered = attempt((idle + busy) // 2)
+    assert not delivered
     assert run(study, prepared, Job()) == results_for(simulated(), study)
 
 
@@ -130,10 +128,10 @@ def test_changing_an_option_reruns_only_what_depends_on_it(everything, change, r
 
 
 def test_a_failing_section_becomes_a_finding_and_the_others_go_on(monkeypatch):
-    monkeypatch.setattr(lrt, "build", lambda context, draft: 1 / 0)
+    monkeypatch.setitem(chapters(), "lrt", replace(chapters()["lrt"], develop=lambda task, draft: 1 / 0))
     study = study_of(sections=["lrt", "discrimination"])
     results = run(study, prepared_for(simulated(), study), Job())
-    assert "Likelihood-ratio tests could not be computed" in findings(results, "section_failed")[0].text
+    assert [finding.code for finding in section(results, "lrt").findings] == ["failure.section_failed"]
     assert section(results, "discrimination").metrics["auc"] > 0.5
 
 
@@ -173,7 +171,7 @@ def test_small_and_strange_data_end_in_a_sound_report_or_a_refusal(seed):
     }
     try:
         results = results_for(
-            frame, study_of(sections=list(SECTIONS.keys() - {"external"}), **model, **keys, **QUICK)
+            frame, study_of(sections=list(chapters().keys() - {"external"}), **model, **keys, **QUICK)
         )
     except InputError as refusal:
         assert refusal.kind in (
@@ -264,59 +262,7 @@ def test_runs_are_tested_against_each_other_only_when_nested_on_the_same_rows():
     assert part.findings[0].kind == "different_rows"
 
 
-def around(low, high):
-    return Interval((low + high) / 2, low, high)
-
-
-GOOD = around(0.9, 1.1)
-OK, UNSURE, BAD = "no_concern", "too_little_data", "concern"
-
-
-@pytest.mark.parametrize(
-    ("finding", "verdict"),
-    [
-        (verdicts.ranking(around(0.501, 0.7), True, 10, ""), OK),
-        (verdicts.ranking(around(0.501, 0.7), True, 9, ""), UNSURE),
-        (verdicts.ranking(around(0.5, 0.7), True, 50, ""), BAD),
-        (verdicts.ranking(Interval(0.95, 0.9, 1), True, 50, ""), OK),
-        (verdicts.ranking(Interval(0.951, 0.9, 1), True, 50, ""), BAD),
-        (verdicts.ranking(around(0.001, 0.3), False, 50, ""), OK),
-        (verdicts.ranking(around(0, 0.3), False, 50, ""), BAD),
-        (verdicts.overfitting(around(0.9, 1.1)), OK),
-        (verdicts.overfitting(around(0.899, 1.1)), UNSURE),
-        (verdicts.overfitting(around(0.6, 0.9)), UNSURE),
-        (verdicts.overfitting(around(0.6, 0.899)), BAD),
-        (verdicts.calibration(around(0.8, 1.2), around(0.8, 1.25), False, "", ""), OK),
-        (verdicts.calibration(around(0.799, 1.2), GOOD, False, "", ""), UNSURE),
-        (verdicts.calibration(around(0.8, 1.201), GOOD, False, "", ""), UNSURE),
-        (verdicts.calibration(around(0.5, 0.799), GOOD, False, "", ""), BAD),
-        (verdicts.calibration(around(1.201, 1.5), GOOD, False, "", ""), BAD),
-        (verdicts.calibration(GOOD, around(0.799, 1.25), False, "", ""), UNSURE),
-        (verdicts.calibration(GOOD, around(1.25, 1.5), False, "", ""), UNSURE),
-        (verdicts.calibration(GOOD, around(1.251, 1.5), False, "", ""), BAD),
-        (verdicts.calibration(GOOD, around(0.5, 0.799), False, "", ""), BAD),
-        (verdicts.calibration(GOOD, GOOD, True, "", ""), BAD),
-        (verdicts.validation_size(100, True), OK),
-        (verdicts.validation_size(99, True), UNSURE),
-        (verdicts.development_size(432, 432, "row"), OK),
-        (verdicts.development_size(431, 432, "row"), UNSURE),
-        (verdicts.usefulness({0.1: around(0.001, 0.1), 0.2: around(0.01, 0.1)}), OK),
-        (verdicts.usefulness({0.1: around(0, 0.1), 0.2: around(0.01, 0.1)}), UNSURE),
-        (verdicts.usefulness({0.1: around(-0.1, 0.001)}), UNSURE),
-        (verdicts.usefulness({0.1: around(-0.1, 0), 0.2: around(0.01, 0.1)}), BAD),
-    ],
-)
-def test_verdicts_on_both_sides_of_each_threshold(finding, verdict):
-    assert finding.verdict == verdict
-    assert bool(finding.next_step) == (verdict != OK)
-
-
-@pytest.mark.parametrize(
-    ("low", "high", "strays"),
-    [(0.01, 0.081, False), (0.01, 0.079, True), (0.124, 0.2, False), (0.126, 0.2, True)],
-)
-def test_a_curve_strays_when_its_band_leaves_the_tolerance(low, high, strays):
-    assert verdicts.strays(np.array([0.1]), np.array([low]), np.array([high])) == strays
+BAD = "concern"
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 import pandas as pd
 import pytest
-from studies import by_name, context_for, prepared_for, results_for, section, simulated, study_of
+from studies import by_name, prepared_for, results_for, section, simulated, study_of, task_for
 
 from logitcheck.analysis.design.matrix import distinct_rows
 from logitcheck.analysis.errors import InputError
@@ -53,7 +53,6 @@ def test_notepads_byte_order_mark_and_line_ends_are_fine(tmp_path):
         (SMALLEST + 'predictor = ["z"]', "“predictor” is not a key of .model.. Did you mean “predictors”"),
         ("sed = 1\n" + SMALLEST, "Did you mean “seed”"),
         (SMALLEST + "[columns.age]\nunits = 'y'", "Did you mean “unit”"),
-        ('sections = ["split"]\n' + SMALLEST, "Did you mean “splits”"),
         (
             SMALLEST + "[splits]\nfitting_share = 75",
             "splits.fitting_share is wrong: expected a number <= 0.95",
@@ -67,6 +66,15 @@ def test_notepads_byte_order_mark_and_line_ends_are_fine(tmp_path):
 def test_a_faulty_study_names_the_fault(tmp_path, text, message):
     with pytest.raises(InputError, match=message):
         read(tmp_path, text)
+
+
+@pytest.mark.parametrize(
+    ("keys", "hint"), [({"sections": ["split"]}, "splits"), ({"estimator": "frith"}, "firth")]
+)
+def test_a_misspelt_section_or_estimator_is_refused_with_the_nearest(keys, hint):
+    with pytest.raises(InputError, match=f"Did you mean “{hint}”") as refusal:
+        results_for(simulated(), study_of(**keys))
+    assert refusal.value.remedy.edit.apply(study_of(**keys)) == study_of()
 
 
 def test_a_mangled_study_ends_in_results_or_a_message(tmp_path):
@@ -209,14 +217,14 @@ def test_recoding_equals_changing_the_file():
         }
     )
     assert [row[0] for row in rows.values()] == pytest.approx(
-        context_for(edited, study_of(predictors=["z", "x", "site"])).fit.coefficients
+        task_for(edited, study_of(predictors=["z", "x", "site"])).fit.coefficients
     )
 
 
 def test_an_interaction_brings_the_lower_ones():
     design = prepared_for(
         simulated(), study_of(predictors=["x", "z", "flag"], interactions=[["x", "z", "flag"]])
-    ).design
+    ).model
     assert list(map(len, design.terms)) == [1, 1, 1, 2, 2, 2, 3]
 
 

@@ -11,13 +11,12 @@ from scipy.stats import ks_2samp
 from shared_files import SHARED, needs_shared, shared_json
 from sklearn.metrics import average_precision_score, confusion_matrix, roc_auc_score
 from statsmodels.stats.proportion import proportion_confint
-from studies import by_name, context_for, findings, results_for, section, simulated, study_of, table
+from studies import by_name, findings, results_for, score_draws, section, simulated, study_of, table, task_for
 
-from logitcheck.analysis.design.formula import spline_bends
+from logitcheck.analysis.design.family import LOGISTIC
 from logitcheck.analysis.job import Job
-from logitcheck.analysis.resampling.bootstrap import score_models
-from logitcheck.analysis.resampling.draws import block_length, in_blocks, with_replacement
-from logitcheck.analysis.sections.bootstrap import optimism
+from logitcheck.analysis.numerics.splines import spline_bends
+from logitcheck.analysis.resampling.draws import in_blocks, with_replacement
 from logitcheck.analysis.statistics.sample_size import minimum_sizes
 
 COUNTS = {"family": "poisson", "outcome": "count", "exposure": "years"}
@@ -39,17 +38,15 @@ def as_in_r(name, values):
 @needs_shared
 @pytest.mark.parametrize("case", ["admissions", "noise"])
 def test_each_fixed_bootstrap_draw(case):
-    want, context = expected(case)["resampling"]["bootstrap"], context_for(None, reference_study(case))
+    want, task = expected(case)["resampling"]["bootstrap"], task_for(None, reference_study(case))
     draws = pd.read_csv(SHARED / "reference" / want["file"]).to_numpy().T - 1
-    counts = np.array(
-        [np.bincount(context.cells.of_record[rows], minlength=len(context.cells)) for rows in draws]
-    )
-    measures = score_models(context.refitter, context.refitter.refit(counts, Job()), counts, Job()).measures
+    counts = np.array([np.bincount(task.rows.of_record[rows], minlength=len(task.rows)) for rows in draws])
+    measures = score_draws(task, counts).measures
     apparent = section(results_for(None, reference_study(case, sections=["bootstrap"])), "bootstrap").metrics
     for ours, theirs in R_NAMES.items():
         each = [[draw[f"{side}_{theirs}"] for draw in want["per_draw"]] for side in ("train", "test")]
         assert as_in_r(ours, measures[ours]).tolist() == close(each)
-        corrected = apparent[f"{ours}_apparent"] - optimism(measures[ours])[0]
+        corrected = apparent[f"{ours}_apparent"] - np.subtract(*measures[ours]).mean()
         assert as_in_r(ours, corrected) == close(want["corrected"][theirs])
 
 
@@ -144,13 +141,15 @@ def test_ranking_measures_match_scikit_learn_and_scipy():
 def test_intervals_from_influence_agree_with_a_bootstrap(keys):
     frame = simulated(600).assign(id=np.arange(600))
     frame = pd.concat([frame, frame[:300], frame[:100]]) if "subject" in keys else frame
-    predictions, random = context_for(frame, study_of(**keys)).predictions, np.random.default_rng(0)
+    predictions, random = task_for(frame, study_of(**keys)).predictions, np.random.default_rng(0)
     ids = frame.id.to_numpy()
 
     def measures(each):
         shared = [each.concordance(), each.observed_over_expected(), each.gain(0.2)]
         return shared + (
-            [each.average_precision(), each.brier(), each.net_benefit(0.4)[0]] if each.family.binary else []
+            [each.average_precision(), each.brier(), each.net_benefit(0.4)[0]]
+            if each.family is LOGISTIC
+            else []
         )
 
     draws = (
@@ -186,22 +185,20 @@ def test_threshold_figures_match_scikit_learn():
 
 
 def test_net_benefit_optimism_is_that_of_the_bootstrap_models():
-    context = context_for(simulated(200), study_of(bootstrap={"repeats": 200}))
-    cells = context.cells
+    task = task_for(simulated(200), study_of(bootstrap={"repeats": 200}))
+    rows = task.rows
     blocks = in_blocks(
-        lambda generator, part: with_replacement(cells, generator, part.stop - part.start),
+        lambda generator, part: with_replacement(rows, generator, part.stop - part.start),
+        rows,
         200,
-        block_length(cells),
         1,
         "bootstrap",
         Job(),
     )
-    risk = expit(context.bootstrap.models.theta @ context.design.basis.x[cells.pattern].T)
-    worth = (risk >= 0.3) * (cells.events - 0.3) / 0.7
-    want = np.vecdot(worth, np.vstack(blocks) - cells.count).mean() / 200
-    assert context.optimism.net_benefit_optimism(np.array([0.3]), np.log([3 / 7])) == pytest.approx(
-        want, abs=2e-4
-    )
+    risk = expit(task.bootstrap.refits.models @ task.design.basis.x[rows.pattern].T)
+    worth = (risk >= 0.3) * (rows.events - 0.3) / 0.7
+    want = np.vecdot(worth, np.vstack(blocks) - rows.count).mean() / 200
+    assert task.optimism.of_net_benefit(np.array([0.3])) == pytest.approx(want, abs=2e-4)
 
 
 def test_the_calibration_curve_is_a_spline_fit_with_its_band():
@@ -296,9 +293,9 @@ def test_subgroups_match_statsmodels_and_name_the_miscalibrated_level():
 
 def test_stability_is_the_spread_of_the_bootstrap_models():
     frame = simulated(300)
-    context, metrics = context_for(frame, study_of()), only("stability", frame).metrics
-    others = expit(context.bootstrap.models.theta @ context.design.basis.x[context.design.pattern].T)
-    assert metrics["mean_absolute_error"] == pytest.approx(np.abs(others - context.fit.expected).mean())
+    task, metrics = task_for(frame, study_of()), only("stability", frame).metrics
+    others = expit(task.bootstrap.refits.models @ task.design.basis.x[task.design.pattern].T)
+    assert metrics["mean_absolute_error"] == pytest.approx(np.abs(others - task.fit.expected).mean())
     errors = logit("y ~ x + z + site", frame).get_prediction().se
     assert metrics["mean_absolute_error"] == pytest.approx(errors.mean() * np.sqrt(2 / np.pi), rel=0.1)
 
@@ -310,7 +307,11 @@ def test_a_site_or_a_period_that_ranks_backwards_is_a_concern():
     results = results_for(frame, study_of(sections=["cross_validation"], cross_validation=options))
     [sites], [later] = findings(results, "sites"), findings(results, "later_ranking")
     assert (sites.verdict, later.verdict) == ("concern", "concern")
-    assert "ranks backwards where it is 4." in sites.text and "ranks backwards" in later.text
+    assert (sites.code, sites.values["levels"], later.code) == (
+        "levels.backwards",
+        ["4"],
+        "ranking.backwards",
+    )
 
 
 def test_levels_of_a_predictor_are_not_taken_as_evidence_of_calibration():
@@ -319,9 +320,9 @@ def test_levels_of_a_predictor_are_not_taken_as_evidence_of_calibration():
 
 
 def test_corrected_intervals_widen_with_overfitting_and_admit_a_useless_model():
-    context = context_for(simulated(), study := study_of(sections=["bootstrap"]))
+    task = task_for(simulated(), study := study_of(sections=["bootstrap"]))
     found = section(results_for(simulated(), study), "bootstrap").metrics
-    spread = np.std(np.subtract(*context.bootstrap.measures["auc"]), ddof=1)
+    spread = np.std(np.subtract(*task.bootstrap.measures["auc"]), ddof=1)
     assert found["auc_corrected_high"] - found["auc_corrected"] == pytest.approx(
         1.959964 * (2 - found["slope_corrected"]) * spread
     )

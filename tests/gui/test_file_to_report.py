@@ -11,8 +11,8 @@ from pypdf import PdfReader
 from PySide6.QtWidgets import QApplication, QScrollArea, QTableView, QWidget
 from sklearn.metrics import roc_auc_score
 
+from logitcheck.analysis.catalogue import chosen
 from logitcheck.analysis.data.examples import EXAMPLES
-from logitcheck.analysis.drafting.catalogue import chosen
 from logitcheck.gui.widgets.canvas import ChartView
 
 

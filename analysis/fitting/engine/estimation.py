@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from logitcheck.analysis.fitting.engine.newton import Likelihood, Point, maximise
+from logitcheck.analysis.fitting.engine.likelihood import Likelihood, Point
+from logitcheck.analysis.fitting.engine.newton import maximise
 from logitcheck.analysis.fitting.engine.separation import maximum_likelihood
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.numerics.arrays import Array, Flags

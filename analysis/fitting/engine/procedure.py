@@ -7,9 +7,10 @@ import numpy as np
 
 from logitcheck.analysis.design.matrix import Design
 from logitcheck.analysis.fitting.engine.estimation import coverage, estimate, unreachable
-from logitcheck.analysis.fitting.engine.newton import Batch, Likelihood, Point
+from logitcheck.analysis.fitting.engine.likelihood import Likelihood, Point
 from logitcheck.analysis.fitting.engine.selection import Backward
-from logitcheck.analysis.fitting.engine.separation import Suspects
+from logitcheck.analysis.fitting.engine.separation import ScarceLevels
+from logitcheck.analysis.fitting.learner import Refits
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.numerics.arrays import Array, Flags
 from logitcheck.analysis.numerics.basis import dimension
@@ -17,23 +18,12 @@ from logitcheck.analysis.numerics.basis import dimension
 _FEW_PATTERNS = 64
 
 
-@dataclass
-class Models(Batch):
-    theta: Array
-    firth: Flags
-    lacking: Flags  # the resample has no rows for some level
-    kept: Flags  # over the design's terms
-
-
 @dataclass(frozen=True)
 class Procedure:
     design: Design
     candidates: Flags  # the terms that it starts from
+    always_firth: bool
     selection: Backward | None
-
-    @property
-    def always_firth(self) -> bool:
-        return self.design.sample.study.model.estimator == "firth"
 
     @property
     def exact(self) -> bool:
@@ -45,8 +35,8 @@ class Procedure:
         return self.design.outside_kept(self.candidates)
 
     @cached_property
-    def suspects(self) -> Suspects:
-        return Suspects.of(self.design, self.candidates)
+    def scarce_levels(self) -> ScarceLevels:
+        return ScarceLevels.of(self.design, self.candidates)
 
     def fit_candidates(
         self, events: Array, size: Array, start: Array, job: Job
@@ -57,10 +47,10 @@ class Procedure:
         likelihood = Likelihood(self.design.family, x, events, size, absent)
         if not self.exact:  # a resample needs no more, and its last step is applied too
             likelihood = replace(likelihood, tolerance=1e-5)
-        firth = self.suspects.separate(likelihood) | self.always_firth
+        firth = self.scarce_levels.separate(likelihood) | self.always_firth
         return likelihood, *estimate(likelihood, np.broadcast_to(start, (len(size), x.shape[1])), job, firth)
 
-    def apply(self, events: Array, size: Array, start: Array, job: Job) -> Models:
+    def apply(self, events: Array, size: Array, start: Array, job: Job) -> Refits:
         likelihood, point, firth = self.fit_candidates(events, size, start, job)
         design, outside, kept = self.design, self.outside, np.tile(self.candidates, (len(size), 1))
         if self.selection:
@@ -75,7 +65,8 @@ class Procedure:
         lacking = dimension(unknown) > 0
         if lacking.any():
             point.theta[lacking] = self._filled(point.theta[lacking], unknown[lacking])
-        return Models(point.theta, firth, lacking, kept)
+        # The likelihood equations themselves say that the calibration line is the diagonal.
+        return Refits(models=point.theta, firth=firth, lacking=lacking, kept=kept, calibrated=~firth)
 
     def _filled(self, theta: Array, unknown: Array) -> Array:
         """Scores a missing level at the frequency-weighted mean effect of the others.

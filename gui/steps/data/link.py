@@ -68,7 +68,7 @@ class LinkPanel(Holder):
 
         def work(job: Job, post: Post) -> Table:
             with importing:
-                from logitcheck.analysis.sections.data import link_comparison
+                from logitcheck.analysis.drafting.characteristics import link_comparison
             return link_comparison(dataset, study)
 
         def show(table: Table) -> None:

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from logitcheck.analysis.study.choices import SectionId
 from logitcheck.gui.widgets.controls import ColumnDropDown, Option, TextArea
 from logitcheck.gui.widgets.file_controls import ImageChooser
 
@@ -47,7 +46,7 @@ SECTION_OPTIONS = [
 SEED = Option("seed", "Seed", "Where the random draws start. The same seed gives the same numbers.")
 
 
-def options_of(section: SectionId) -> list[Option]:
+def options_of(section: str) -> list[Option]:
     if section == "external":  # a model made elsewhere has a back-test by risk group, and no tests of fit
         return [replace(option, task="validation") for option in options_of("goodness_of_fit")]
     return [option for option in SECTION_OPTIONS if option.path[0] == section]

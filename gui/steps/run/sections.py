@@ -3,9 +3,9 @@
 from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
-from logitcheck.analysis.drafting.catalogue import SECTIONS, chosen
+from logitcheck.analysis.catalogue import chapters, chosen
 from logitcheck.analysis.study import edits
-from logitcheck.analysis.study.choices import SectionId, Study
+from logitcheck.analysis.study.choices import Study
 from logitcheck.gui.state.editor import Editor
 from logitcheck.gui.steps.run.options import options_of
 from logitcheck.gui.widgets.controls import CheckBox, Option
@@ -16,13 +16,13 @@ from logitcheck.gui.widgets.text import Label
 
 
 def section_choices(editor: Editor) -> list[QWidget]:
-    return [_SectionChoice(editor, section) for section in SECTIONS]
+    return [_SectionChoice(editor, section) for section in chapters()]
 
 
-def include_section(study: Study, section: SectionId, wanted: bool) -> edits.Edit:
+def include_section(study: Study, section: str, wanted: bool) -> edits.Edit:
     """A list that equals the standard one is not stored, so that it goes on following the study."""
     now = chosen(study)
-    sections = [each for each in SECTIONS if (wanted if each == section else each in now)]
+    sections = [each for each in chapters() if (wanted if each == section else each in now)]
     standard = chosen(replace(study, sections=None))
     return edits.SetOption("sections", None if sections == standard else sections)
 
@@ -35,23 +35,23 @@ class _Heading(CheckBox):
 class _SectionChoice(QWidget):
     """A tick, a description and the folded options. It shows only where the section can be run."""
 
-    def __init__(self, editor: Editor, section: SectionId) -> None:
+    def __init__(self, editor: Editor, section: str) -> None:
         super().__init__()
         self._editor, self._section = editor, section
-        entry = SECTIONS[section]
-        tick = Option("sections", entry.title, read=self._included, write=self._include, control=_Heading)
+        chapter = chapters()[section]
+        tick = Option("sections", chapter.title, read=self._included, write=self._include, control=_Heading)
         self._options = options_of(section)
-        self._fold = Fold("Options", Form(editor, self._options), name=f"Options of {entry.title}")
-        details = stack(Label(entry.description, "muted"), self._fold, gap=0)
+        self._fold = Fold("Options", Form(editor, self._options), name=f"Options of {chapter.title}")
+        details = stack(Label(chapter.description, "muted"), self._fold, gap=0)
         details.setContentsMargins(22, 0, 0, 2)
         self.setLayout(stack(Form(editor, [tick]), details, gap=0))
         editor.changed.connect(self._redraw)
         self._redraw()
 
     def _redraw(self) -> None:
-        study, entry = self._editor.study, SECTIONS[self._section]
-        lacks_data = self._section == "external" and not (entry.standard(study) or self._included(study))
-        reveal(self, entry.applies(study) and not lacks_data)
+        study, chapter = self._editor.study, chapters()[self._section]
+        lacks_data = self._section == "external" and not (chapter.standard(study) or self._included(study))
+        reveal(self, chapter.applies(study) and not lacks_data)
         self._fold.setVisible(any(option.applies(study) for option in self._options))
 
     def _included(self, study: Study) -> bool:

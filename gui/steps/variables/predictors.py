@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from logitcheck.analysis.fitting.learners import estimators
 from logitcheck.analysis.formats import counted, label, listed
 from logitcheck.analysis.study import edits
 from logitcheck.analysis.study.choices import Study
@@ -13,21 +14,13 @@ from logitcheck.gui.state.document import Document
 from logitcheck.gui.steps.variables.column_list import ColumnList, DropZone
 from logitcheck.gui.widgets import dialogs
 from logitcheck.gui.widgets.buttons import button, removable
-from logitcheck.gui.widgets.controls import Option, declared
+from logitcheck.gui.widgets.controls import Choices, Option, declared
 from logitcheck.gui.widgets.form import Form
 from logitcheck.gui.widgets.layout import Fold, Holder, line, panel, row, stack
 from logitcheck.gui.widgets.text import Label
 
 _VISIBLE_ROWS = 8
-_FITTING = [
-    Option(
-        "model.estimator",
-        "Estimation",
-        "Firth's method is used anyway when a predictor separates events from non-events.",
-        {"automatic": "Maximum likelihood, or Firth's if needed", "firth": "Always Firth's method"},
-        family="logistic",
-        shown_while_set=True,
-    ),
+_SELECTION = [
     Option(
         "model.selection",
         "Selection",
@@ -44,6 +37,24 @@ _FITTING = [
 ]
 
 
+def _estimation(document: Document) -> Option:
+    def offered() -> Choices:
+        model = document.study.model
+        return {
+            key: each.caption
+            for key, each in estimators().items()
+            if model.family in each.families or key == model.estimator
+        }
+
+    return Option(
+        "model.estimator",
+        "Estimation",
+        "Firth's method is used anyway when a predictor separates events from non-events.",
+        offered,
+        when=lambda study: len(offered()) > 1,
+    )
+
+
 class Predictors(QWidget):
     def __init__(self, document: Document, columns: Columns) -> None:
         super().__init__()
@@ -52,7 +63,7 @@ class Predictors(QWidget):
         self._advice = Label("Tick columns in the list on the left, or drag them here.", "muted")
         self._remove = button("Remove selected", lambda: self._drop(self.list.selected), "link")
         terms = _Terms(document, self.list)
-        fitting = Fold("Estimation and selection", Form(document, _FITTING))
+        fitting = Fold("Estimation and selection", Form(document, [_estimation(document), *_SELECTION]))
         if document.study.model.selection != "none" or document.study.model.estimator != "automatic":
             fitting.unfold()
         head = line(Label("Predictors", "heading"), self._remove)

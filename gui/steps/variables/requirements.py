@@ -12,7 +12,7 @@ from logitcheck.analysis.scoring.saved import SavedModel, read_model
 from logitcheck.analysis.scoring.typed import typed_terms
 from logitcheck.analysis.study.choices import Existing, Matching, Recoding, Study
 from logitcheck.analysis.study.columns import ROLES
-from logitcheck.analysis.tasks.prepare import Prepared
+from logitcheck.analysis.tasks.task import Prepared
 
 _MOST_UNSEEN = 40  # beyond that it is the wrong column, rather than other spellings
 
@@ -69,7 +69,7 @@ def of_study(study: Study, prepared: Prepared) -> Requirements:
     return requirements | {
         # Selection may yet remove a predictor.
         name: Requirement(each.levels, study.recoding(name), not each.levels, model.selection != "none")
-        for name, each in prepared.design.formula.variables.items()
+        for name, each in prepared.model.formula.variables.items()
     }
 
 

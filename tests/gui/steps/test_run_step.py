@@ -3,14 +3,14 @@
 from msgspec import inspect
 from PySide6.QtWidgets import QAbstractButton
 
-from logitcheck.analysis.drafting.catalogue import SECTIONS
+from logitcheck.analysis.catalogue import chapters
 from logitcheck.analysis.study import edits
 from logitcheck.analysis.study.choices import Study
 from logitcheck.gui.steps.run.options import REPORT_OPTIONS, SECTION_OPTIONS
 
 
 def test_every_option_of_a_section_or_the_report_has_a_control():
-    groups = [field for field in inspect.type_info(Study).fields if field.name in [*SECTIONS, "report"]]
+    groups = [field for field in inspect.type_info(Study).fields if field.name in [*chapters(), "report"]]
     keys = {
         f"{group.name}.{each.name}"
         for group in groups

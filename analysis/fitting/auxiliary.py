@@ -1,11 +1,11 @@
-"""A small maximum-likelihood fit on given columns, for tests of fit and for calibration."""
+"""Auxiliary regressions: small maximum-likelihood fits on given columns, for tests of fit and calibration."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from logitcheck.analysis.design.family import Family
-from logitcheck.analysis.fitting.engine.newton import Likelihood
+from logitcheck.analysis.fitting.engine.likelihood import Likelihood
 from logitcheck.analysis.fitting.engine.separation import maximum_likelihood
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.numerics.arrays import Array
@@ -14,7 +14,7 @@ from logitcheck.analysis.numerics.matrices import confined
 
 
 @dataclass(frozen=True)
-class Regression:
+class Auxiliary:
     basis: Basis
     theta: Array
     covariance: Array  # of theta
@@ -36,14 +36,14 @@ class Regression:
 
 def regress(
     family: Family, columns: Array, events: Array, size: Array, job: Job, offset: Array | None = None
-) -> Regression:
+) -> Auxiliary:
     """On an intercept and these columns."""
     basis = orthonormal(np.column_stack([np.ones(len(size)), columns]), size, job)
     likelihood = Likelihood.of(family, basis.x, events, size, offset)
     start = likelihood.neutral() if offset is None else np.zeros((1, basis.rank))
     point, separated = maximum_likelihood(likelihood, start, job)
     covariance = np.linalg.inv(confined(point.curvature, likelihood.absent)[0])
-    return Regression(basis, point.theta[0], covariance, float(point.value[0]), bool(separated[0]))
+    return Auxiliary(basis, point.theta[0], covariance, float(point.value[0]), bool(separated[0]))
 
 
 def standard_errors(contrasts: Array, covariance: Array) -> Array:

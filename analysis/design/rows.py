@@ -1,4 +1,4 @@
-"""Subjects, pooled where they are indistinguishable. A resample is a line of counts over these cells."""
+"""Subjects, pooled where they are indistinguishable. A resample is a line of counts over these rows."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,21 +6,23 @@ from typing import Self
 
 import numpy as np
 
+from logitcheck.analysis.design.formula import Values
 from logitcheck.analysis.design.matrix import Design, distinct_rows
+from logitcheck.analysis.design.outcome import Outcome
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.numerics.arrays import Array, Flags, Integers
 
 
 @dataclass(frozen=True)
-class Cells:
-    """Cells without events come first, so that each stratum is a slice."""
+class Rows:
+    """Rows without events come first, so that each stratum is a slice."""
 
+    design: Design
     pattern: Integers
     events: Array  # of one subject
     size: Array
     count: Integers
-    of_record: Integers
-    patterns: int
+    of_record: Integers  # the row of each record of the outcome
     cluster: Integers | None
 
     @classmethod
@@ -28,25 +30,35 @@ class Cells:
         outcome = design.sample.outcome
         keys = [outcome.events > 0, design.pattern, outcome.events, outcome.size]
         keys += [] if outcome.cluster is None else [outcome.cluster]
-        cell, example = distinct_rows(keys, len(design.pattern), job)
-        count = np.bincount(cell, outcome.count).astype(np.int64)
+        row, example = distinct_rows(keys, len(design.pattern), job)
+        count = np.bincount(row, outcome.count).astype(np.int64)
         cluster = None if outcome.cluster is None else outcome.cluster[example]
         return cls(
-            design.pattern[example],
-            outcome.events[example],
-            outcome.size[example],
-            count,
-            cell,
-            len(design.size),
-            cluster,
+            design=design,
+            pattern=design.pattern[example],
+            events=outcome.events[example],
+            size=outcome.size[example],
+            count=count,
+            of_record=row,
+            cluster=cluster,
         )
+
+    @cached_property
+    def values(self) -> Values:
+        """Of each predictor, for each row."""
+        return {name: self.design.pattern_values(name)[self.pattern] for name in self.design.values}
+
+    def outcome(self, rows: Integers, counts: Integers) -> Outcome:
+        """Of so many subjects from each of these rows."""
+        cluster = None if self.cluster is None else np.unique(self.cluster[rows], return_inverse=True)[1]
+        return Outcome(rows, self.events[rows], self.size[rows], counts * 1.0, cluster=cluster)
 
     def __len__(self) -> int:
         return len(self.count)
 
     @cached_property
     def units(self) -> Integers:
-        """What is drawn: the count of each cell's subjects, or a 1 for each subject ID."""
+        """What is drawn: the count of each row's subjects, or a 1 for each subject ID."""
         return self.count if self.cluster is None else np.ones(len(self._has_event), np.int64)
 
     @cached_property
@@ -58,7 +70,7 @@ class Cells:
         ]
 
     def from_units(self, drawn: Integers) -> Integers:
-        """Counts over the cells. All the rows of a subject ID go together."""
+        """Counts over the rows. All the rows of a subject ID go together."""
         return drawn if self.cluster is None else drawn.take(self._unit, axis=1) * self.count
 
     @cached_property
@@ -71,7 +83,7 @@ class Cells:
 
     def totals(self, weights: np.ndarray) -> tuple[Array, Array]:
         """Events and size by covariate pattern, for each resample."""
-        places = (self.pattern + self.patterns * np.arange(len(weights))[:, None]).ravel()
+        places = (self.pattern + len(self.design.size) * np.arange(len(weights))[:, None]).ravel()
         events, size = (
             np.bincount(places, (weights * each).ravel()).reshape(len(weights), -1)
             for each in (self.events, self.size)

@@ -1,0 +1,66 @@
+"""The plots that several sections draw."""
+
+import numpy as np
+
+from logitcheck.analysis.design.family import Family
+from logitcheck.analysis.formats import capitalised
+from logitcheck.analysis.resampling.curves import Calibration, CurveOptimism
+from logitcheck.analysis.results import Axis, Curves, Series
+from logitcheck.analysis.statistics.hosmer_lemeshow import risk_groups
+from logitcheck.analysis.statistics.predictions import Predictions
+from logitcheck.analysis.statistics.thresholds import Classification
+
+
+def histogram(title: str, values: np.ndarray, weights: np.ndarray, edges: np.ndarray) -> Series:
+    heights, _ = np.histogram(values, edges, weights=weights)
+    return Series(title, ((edges[1:] + edges[:-1]) / 2).tolist(), heights.tolist(), "histogram")
+
+
+def prediction_axis(family: Family, adjective: str, top: float) -> Axis:
+    return Axis(capitalised(f"{adjective} {family.prediction}"), (0, top), family.axis)
+
+
+def calibration_plot(predictions: Predictions, calibration: Calibration) -> Curves:
+    family, curve = predictions.family, calibration.curve
+    groups = risk_groups(family, predictions.ranked)
+    x = curve.predicted.tolist()
+    predicted, observed = ((each / groups.size).tolist() for each in (groups.expected, groups.observed))
+    top = float(min(1.08 * max(*x, curve.observed.max(), *predicted, *observed), family.ceiling))
+    band = (np.minimum(each, top).tolist() for each in (curve.low, curve.high))
+    series = [
+        Series(
+            "Corrected" if calibration.corrected else "Smooth curve",
+            x,
+            curve.observed.tolist(),
+            "line",
+            *band,
+        )
+    ]
+    if calibration.corrected:
+        series.append(Series("Apparent", x, curve.apparent.tolist()))
+    series += [
+        Series("Groups", predicted, observed, "points"),
+        Series("Ideal", [0, top], [0, top], "reference"),
+    ]
+    axes = prediction_axis(family, "predicted", top), prediction_axis(family, "observed", top)
+    return Curves(series, *axes, square=True)
+
+
+def decision_plot(
+    predictions: Predictions, thresholds: list[float], optimism: CurveOptimism | None
+) -> Curves:
+    grid = np.linspace(0, min(max(2 * thresholds[-1], 0.02), (3 + thresholds[-1]) / 4), 81)[1:]
+    overall, x = predictions.outcome.total_events / predictions.outcome.subjects, grid.tolist()
+    model = Classification.of(predictions, grid).net_benefit - (
+        optimism.of_net_benefit(grid) if optimism else 0
+    )
+    series = [
+        Series("Model, corrected" if optimism else "Model", x, model.tolist()),
+        Series("Treat all", x, np.maximum((overall - grid) / (1 - grid), -overall).tolist()),
+        Series("Treat none", [0, x[-1]], [0, 0], "reference"),
+    ]
+    return Curves(
+        series,
+        Axis("Threshold", (0, x[-1]), "percent"),
+        Axis("Net benefit", (-0.15 * overall, 1.05 * overall)),
+    )

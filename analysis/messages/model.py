@@ -1,0 +1,162 @@
+"""How the model was estimated, its coefficients, and the tests of its terms."""
+
+from logitcheck.analysis.messages.message import Message, concern, method, note, too_little_data
+from logitcheck.analysis.messages.references import Reference
+
+
+class Separation:
+    kind = "separation"
+    without_events = Message("there are no events where {levels:or}")
+    with_only_events = Message("everyone has the event where {levels:or}")
+    both = Message("{first}, and {second}")
+    terms = Message("{terms:and 10} {count:alone splits|together split} the events from the rest")
+    reported = concern(
+        "The data are separated: {cause}. The usual estimate of the {ratio} would be zero or infinite. The"
+        " model was therefore fitted by Firth’s method, which keeps it finite.",
+        "Rely on the interval rather than the estimate. Check for a predictor that gives the outcome away, or"
+        " merge rare levels.",
+    )
+    before_selection = concern(
+        "The data are separated: {cause}. The usual estimate of the {ratio} would be zero or infinite. The"
+        " model with every candidate was therefore fitted by Firth’s method, which keeps it finite.",
+        reported.advice,
+    )
+
+
+class Estimation:
+    overdispersion = concern(
+        "The counts are overdispersed: they vary {factor:fixed2} times as much as a Poisson model allows"
+        " ({p:p_value}; tolerance {tolerance}, Logitcheck’s own). Intervals and tests allow for it.",
+        "Look for missing predictors. Predicted averages hold, but Poisson probabilities of single counts do"
+        " not.",
+    )
+    repeated_subjects = note(
+        "Observations are related within {independent:count} {clusters}, so intervals and tests are"
+        " cluster-robust and resampling keeps related ones together."
+    )
+    few_subjects = too_little_data(
+        repeated_subjects.text,
+        "With fewer than {fewest}, intervals can be too narrow and tests have little power.",
+        kind="repeated_subjects",
+    )
+    related_trials = concern(
+        "The rows’ events vary {factor:fixed1} times as much as independent trials would ({p:p_value}), so"
+        " intervals and p-values may be too small.",
+        "If each row is one litter, plot or clinic, treat its trials as related. Otherwise a term is"
+        " missing.",
+    )
+    selection = note(
+        "Backward selection removed {terms:and}. Intervals of the terms that remain are optimistic.",
+        "Judge the model by its validated figures, which repeat the selection.",
+    )
+    nothing_removed = note(
+        "Backward selection removed nothing. Intervals of the terms that remain are optimistic.",
+        selection.advice,
+        kind="selection",
+    )
+
+
+class Coefficients:
+    empty = Message("No predictor was kept, so the model gives everyone the same {prediction}.")
+    lead = Message("The model predicts {target} from {count:of predictor}.")
+    none_clear = Message("Every {ratio}’s interval includes 1.")
+    against = Message("{term} against {reference}")
+    clearest = Message(
+        "The clearest association is with {term}: {ratio} {value:brief} (95% CI {low:brief} to {high:brief})."
+    )
+    clearest_plain = Message(
+        "Splines and interactions aside, the clearest association is with {term}: {ratio} {value:brief}"
+        " (95% CI {low:brief} to {high:brief})."
+    )
+    steps = Message(
+        "{intervals!c} intervals. A number’s ratio is for a rise of 1 unless another step is named."
+    )
+    interactions = Message(
+        "Because of {terms:and 3}, the ratios of the predictors involved hold only where their partners are"
+        " zero or at the reference level."
+    )
+    selected = Message(
+        "These terms were chosen from the same data, so the intervals and p-values are optimistic."
+    )
+    unreadable = Message(
+        "Where a ratio is unreadably small or large, give its predictor a more suitable step."
+    )
+    likelihood = Message(
+        "Log-likelihood {value:fixed4} (no predictors: {null:fixed4}); AIC {aic:fixed4}; BIC {bic:fixed4};"
+        " {parameters:of parameter} with the intercept."
+    )
+    penalised = Message("The p-values are from penalised likelihood-ratio tests.")
+    guide = Message(
+        {
+            "logistic": "A ratio above 1 means higher odds of the event, and below 1 lower, with the other"
+            " predictors held equal. An interval that includes 1 leaves the direction uncertain. These are"
+            " associations, not causes, and an odds ratio is not a ratio of risks.",
+            "poisson": "A ratio above 1 means higher rate of events, and below 1 lower, with the other"
+            " predictors held equal. An interval that includes 1 leaves the direction uncertain. These are"
+            " associations, not causes.",
+        }
+    )
+    methods = method("{ratio!c}s are given with 95% {intervals} intervals.")
+
+
+class Equation:
+    prediction = Message(
+        {"logistic": "Risk of {target}: 1 / (1 + exp(−L))", "poisson": "Expected events: exp(L)"}
+    )
+    exposed = Message("Expected events: exp(L) × {exposure}")
+    brackets = Message("A condition in [brackets] counts as 1 when it holds and 0 otherwise.")
+    spline = Message(
+        "A spline of x with knots t(1) … t(k) has a term j = 1 … k − 2, marked by j primes, equal to"
+        " {{c(j) − c(k−1) × (t(k) − t(j)) / (t(k) − t(k−1)) + c(k) × (t(k−1) − t(j)) / (t(k) − t(k−1))}}"
+        " / (t(k) − t(1))², where c(j) = max(x − t(j), 0)³."
+    )
+    knots = Message("For {column}: x = {expression}, with knots at {knots:and 7}.")
+
+
+class TermTests:
+    improves = Message("Together the predictors improve on a model without any ({test}).")
+    not_shown = Message("The test does not show that the predictors improve on a model without any ({test}).")
+    cautious = Message("This robust test is cautious: see also the intervals of the ratios.")
+    none_adds = Message("No single term clearly adds to the others.")
+    adding = Message("Adding information beyond the other terms, at p < 0.05: {terms:and}.")
+    type_two = Message(
+        "A term inside an interaction is tested with that interaction left out of both models."
+    )
+    penalised = Message("Log-likelihoods include Firth’s penalty.")
+    before_selection = Message("Tests are of the model with every candidate, before selection.")
+    all_kept = Message("Backward selection kept every term.")
+    scaled = Message("Each χ² is divided by the dispersion, {dispersion:fixed2}.")
+    guide = Message(
+        "Each line compares the model with and without a term, on the same rows. A small p means that the"
+        " term adds information beyond the others. A large p does not show that it has no effect."
+    )
+    methods = method("Terms were tested by {tests} tests.")
+    methods_type_two = method(
+        "Terms were tested by {tests} tests, leaving out the interactions that contain them (type II)."
+    )
+    holm = method("Their p-values were adjusted by Holm’s method.", Reference.HOLM)
+
+
+class AddedValue:
+    kind = "added_value"
+    tested = note("Added value of {columns:and}: {test}.")
+    validated = note(
+        "Added value of {columns:and}: {test}. The validation {name} changed by a median of {median:fixed4},"
+        " and rose in {rose:count} of {splits:of split}."
+    )
+    methods = method("The added value of {columns:and} was judged by its test and by paired repeated splits.")
+
+
+class Comparing:
+    different_rows = concern(
+        "These runs differ in their rows or outcome, so their AICs cannot all be compared.",
+        "To compare them, keep only rows that are complete for every run.",
+    )
+    not_nested = Message(
+        "There is no likelihood-ratio test. It needs one model to contain another on the same rows, both"
+        " fitted by maximum likelihood with no selection, overdispersion or repeated subjects."
+    )
+    guide = Message(
+        "Prefer the simpler model unless the other is clearly better after validation. Trying many models"
+        " makes the best of them look better than it is."
+    )
