@@ -12,6 +12,10 @@ from logitcheck.analysis.design.outcome import Outcome
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.numerics.arrays import Array, Flags, Integers
 
+# Single precision doubles the speed of resampling. But on fewer rows than this, one swapped pair of ranks
+# shows in an AUC's fourth decimal, so there the last steps are in double precision.
+FEW_ROWS = 1500
+
 
 @dataclass(frozen=True)
 class Rows:

@@ -7,9 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from logitcheck.analysis.design.rows import Rows
+from logitcheck.analysis.design.rows import FEW_ROWS, Rows
 from logitcheck.analysis.fitting.auxiliary import regress
-from logitcheck.analysis.fitting.engine.whitened import FEW_ROWS
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.numerics.arrays import Array, Flags, Integers, quotient
 from logitcheck.analysis.statistics.measures.calibration import INTERCEPT, SLOPE

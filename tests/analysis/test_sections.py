@@ -1,16 +1,12 @@
 """The contract that every section keeps, the summary, and the verdict rules."""
 
-import io
 import re
 from contextlib import suppress
 from dataclasses import replace
 
-import docx
 import msgspec
 import numpy as np
-import openpyxl
 import pandas as pd
-import pypdf
 import pytest
 from exports import text_of
 from reference import reference_study

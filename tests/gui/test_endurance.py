@@ -26,7 +26,8 @@ def test_a_new_option_reruns_only_the_section_that_it_belongs_to(user, cohort, m
     user.type("Risk groups", "6")
     user.click("Run")
     assert user.window.checks.prepared is prepared
-    assert drafted == ["goodness_of_fit"] and user.metrics("goodness_of_fit")["hosmer_lemeshow_df"] == 4
+    assert [chapter.key for chapter in drafted] == ["goodness_of_fit"]
+    assert user.metrics("goodness_of_fit")["hosmer_lemeshow_df"] == 4
 
 
 def test_a_run_leaves_nothing_of_the_one_before(user, cohort):

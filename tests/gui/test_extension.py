@@ -124,6 +124,11 @@ def test_toys_reach_resampling_the_window_and_every_export(toys, user, cohort):
     for extension in FORMATS:
         export(results, path := user.folder / f"report{extension}")
         text = " ".join(text_of(path).split())
-        for words in ("Mean surprise", "The highest risk is", "The highest prediction was noted", "shrunken stump"):
+        for words in (
+            "Mean surprise",
+            "The highest risk is",
+            "The highest prediction was noted",
+            "shrunken stump",
+        ):
             assert words in text, (extension, words)
     assert json.loads((user.folder / "report.json").read_bytes())["study"]["model"]["estimator"] == "stump"

@@ -7,16 +7,13 @@ A resample that this cannot vouch for is handed back, for Newton's method.
 
 import numpy as np
 
-from logitcheck.analysis.design.rows import Rows
+from logitcheck.analysis.design.rows import FEW_ROWS, Rows
 from logitcheck.analysis.fitting.engine.likelihood import Point
 from logitcheck.analysis.job import Job, tiles
 from logitcheck.analysis.numerics.arrays import Array, Flags, Integers
 from logitcheck.analysis.numerics.matrices import confined, gram
 from logitcheck.analysis.numerics.quasi_newton import climb
 
-# Single precision doubles the speed of exp and of the products. But on few rows one swapped pair of ranks
-# shows in an AUC's fourth decimal, so there the last steps are in double precision.
-FEW_ROWS = 1500
 _TOLERANCE: dict[type, float] = {np.float32: 2e-6, np.float64: 1e-7}  # on the root mean square step in η
 _ROUGHLY = 3e-4  # enough for a start
 _FARTHEST = 5.0  # a larger move of any η may be the start of separation

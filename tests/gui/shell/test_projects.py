@@ -37,7 +37,7 @@ def test_a_project_opens_elsewhere_with_its_results_and_no_source_file(user, coh
     (user.folder / "cohort.csv").unlink()
     (user.folder / "elsewhere").mkdir()
     user.launch()
-    with monkeypatch.task() as patch:
+    with monkeypatch.context() as patch:
         patch.delattr(running, "run")
         user.open(path.rename(user.folder / "elsewhere" / path.name))
     user.read("Discrimination")
@@ -63,7 +63,7 @@ def test_a_full_disk_loses_neither_the_saved_project_nor_the_open_work(user, coh
     path = save(user)
     user.window.projects.recovery.end()  # its own warning is tested apart
     user.window.document.change(edits.SetOption("seed", 5))
-    with monkeypatch.task() as patch:
+    with monkeypatch.context() as patch:
         patch.setattr(os, "fsync", full)
         user.replies.append("Save")
         user.window.close()
@@ -115,7 +115,7 @@ def test_closing_waits_for_a_save_under_way(user, cohort, gate):
 
 @pytest.mark.parametrize(("key", "answer"), [(Qt.Key.Key_Return, "save"), (Qt.Key.Key_Escape, "cancel")])
 def test_no_key_pressed_in_haste_discards_work(user, monkeypatch, key, answer):
-    with monkeypatch.task() as patch:
+    with monkeypatch.context() as patch:
         patch.setattr(dialogs, "_ask", _ask)
         QTimer.singleShot(0, lambda: user.qtbot.keyClick(QApplication.activeModalWidget(), key))
         assert dialogs.ask_unsaved(user.window, "cohort.csv") == answer
