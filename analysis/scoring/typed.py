@@ -204,7 +204,7 @@ def _check_reference(name: str, levels: dict[str, str | None], named: list[str])
     unnamed = [own for own, level in levels.items() if level is None]
     absent = [level for level in named if level not in levels.values()]
     if len(unnamed) > 1 or (unnamed and absent):
-        lacking = f", and the file has no {listed(absent, joint='or')}" * bool(absent)
+        lacking = f", and the file has no {listed(absent, joint='or')}" if absent else ""
         raise InputError(
             f"The model has no coefficient for “{name}” = {listed(unnamed, joint='or')}{lacking}. Spell"
             " levels as the file does, list the reference level as “ref” or 0, and leave out rows with"
