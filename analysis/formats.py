@@ -1,12 +1,14 @@
 """How each kind of number is written, in sentences and in tables alike."""
 
 import math
+import re
 from collections.abc import Iterable
 from typing import Literal
 
 Cell = str | int | float | None
 Kind = Literal["text", "count", "number", "brief", "fixed1", "fixed2", "fixed3", "fixed4", "percent", "p"]
 EMPTY = "–"
+_IRREGULAR = {"person": "people", "child": "children", "woman": "women", "man": "men", "mouse": "mice"}
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -61,8 +63,18 @@ def label(value: str | float | bool) -> str:
     return value if isinstance(value, str) else f"{value:z.15g}"
 
 
+def plural(noun: str) -> str:
+    """Of the last word. A user may type any noun, so the common irregular ones are known."""
+    for singular, several in _IRREGULAR.items():
+        if re.search(rf"\b{singular}$", noun):
+            return noun.removesuffix(singular) + several
+    if re.search("[^aeiou]y$", noun):
+        return f"{noun[:-1]}ies"
+    return f"{noun}es" if re.search("(s|x|z|ch|sh)$", noun) else f"{noun}s"
+
+
 def counted(count: float, noun: str) -> str:
-    return f"{fixed(count, 0)} {noun}{'' if count == 1 else 's'}"
+    return f"{fixed(count, 0)} {noun if count == 1 else plural(noun)}"
 
 
 def listed(items: Iterable[str], most: int = 6, joint: str = "and") -> str:

@@ -16,6 +16,11 @@ VERDICT_WORDS: dict[Verdict, str] = {
     "note": "Note",
     "no_concern": "No concern found",
 }
+ConclusionCode = Literal["do_not_use", "needs_work", "too_little_data", "promising", "held_up"]
+# Page one's seven, in their order; and the one that a study may put before them.
+Question = Literal[
+    "data", "size", "predictors", "ranking", "calibration", "usefulness", "elsewhere", "added_value"
+]
 
 
 class Plain(msgspec.Struct, frozen=True):
@@ -33,6 +38,17 @@ class Text(Tagged, frozen=True):
     role: Literal["lead", "body", "guide", "heading", "equation"] = "body"
 
 
+class Brief(Plain, frozen=True):
+    """A finding as page one gives it, with no statistics in its sentence."""
+
+    question: Question
+    sentence: str
+    figure: str = ""
+    fault: str = ""  # for the conclusion, such as "it overfits"
+    fatal: bool = False  # the model must not be used
+    on_new_data: bool = False
+
+
 class Finding(Tagged, frozen=True):
     """Code goes by the kind, the code and the values. The sentences are for the reader alone."""
 
@@ -43,6 +59,7 @@ class Finding(Tagged, frozen=True):
     remedy: Remedy | None = None
     code: str = ""  # of its message in the catalogue, such as "ranking.backwards"
     values: dict[str, Any] = {}
+    brief: Brief | None = None
 
 
 class Column(Plain, frozen=True):
@@ -143,7 +160,40 @@ class Chart(Tagged, frozen=True):
     plots: list[Plot]  # up to six, laid out in a grid
 
 
-Block = Text | Finding | Table | Chart
+class Conclusion(Tagged, frozen=True):
+    """Whether the model can be used. It is page one's only large patch of colour."""
+
+    code: ConclusionCode
+    words: str
+    text: str
+
+
+class Answer(Plain, frozen=True):
+    key: Question
+    question: str
+    verdict: Verdict | None  # None if it was not assessed
+    word: str  # such as "Yes"
+    sentence: str
+    figure: str = ""
+    section: str = ""  # the id of the one with the evidence
+
+
+class Answers(Tagged, frozen=True):
+    answers: list[Answer]
+
+
+class NextStep(Plain, frozen=True):
+    text: str
+    remedy: Remedy | None = None
+    section: str = ""
+    command: Literal["new_data"] | None = None  # what the window opens for a step that is no edit
+
+
+class NextSteps(Tagged, frozen=True):
+    steps: list[NextStep]
+
+
+Block = Text | Finding | Table | Chart | Conclusion | Answers | NextSteps
 
 
 class Section(Plain, frozen=True):
@@ -177,6 +227,10 @@ class Results(Plain, frozen=True):
     appendix: Section
     model: dict[str, Any] | None = None  # the content of a model file, if the study fitted one
     likelihood: Fingerprint | None = None
+    # Runs that a project of format 1 holds have none of these.
+    conclusion: ConclusionCode | None = None
+    answers: dict[Question, Verdict | None] = {}
+    usual_title: str = ""  # for when the study gives none
 
     @property
     def parts(self) -> list[Section]:

@@ -11,7 +11,7 @@ from logitcheck.analysis.design.family import FAMILIES, Family
 from logitcheck.analysis.design.outcome import Outcome, read_outcome, refuse_rows
 from logitcheck.analysis.design.recode import as_category, as_number, described, display_name, meets, recoded
 from logitcheck.analysis.errors import InputError
-from logitcheck.analysis.formats import listed
+from logitcheck.analysis.formats import listed, plural
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.messages.checks import Extent
 from logitcheck.analysis.messages.message import Nouns, Statement
@@ -19,6 +19,7 @@ from logitcheck.analysis.numerics.arrays import Flags, Integers
 from logitcheck.analysis.study import edits
 from logitcheck.analysis.study.choices import Condition, Model, Study
 from logitcheck.analysis.study.remedy import Remedy
+from logitcheck.analysis.study.words import action, row_noun
 
 
 @dataclass(frozen=True)
@@ -92,15 +93,21 @@ class Sample:
             "evidence": family.evidence_noun or self.unit,
             "target": self.target,
             "unit": self.unit,
+            "units": plural(self.unit),
+            "action": action(self.study.words),
             # The independent units, where observations are related.
-            "clusters": "subjects" if self.study.model.subject else "rows",
+            "clusters": plural(row_noun(self.study.words) or "subject")
+            if self.study.model.subject
+            else "rows",
         }
         return Nouns(words, frozenset([family.key, self.study.task]))
 
     @property
     def unit(self) -> str:
         """What one member of the sample is called."""
-        model = self.study.model
+        model, own = self.study.model, row_noun(self.study.words)
+        if own and not (model.subject and self.outcome.cluster is not None):
+            return own
         if not (model.trials or model.weights):
             return "row"
         return "subject" if self.outcome.cluster is None else "observation"

@@ -7,8 +7,8 @@ import numpy as np
 from logitcheck.analysis.design.formula import Variable
 from logitcheck.analysis.fitting.fit import Fit
 from logitcheck.analysis.formats import label, number
+from logitcheck.analysis.messages.coefficients import Equation
 from logitcheck.analysis.messages.message import Statement
-from logitcheck.analysis.messages.model import Equation
 from logitcheck.analysis.results import Text
 
 

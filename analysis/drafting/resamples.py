@@ -4,7 +4,7 @@ import numpy as np
 
 from logitcheck.analysis.drafting.draft import Draft
 from logitcheck.analysis.fitting.learner import Refits
-from logitcheck.analysis.messages.resampling import Resamples
+from logitcheck.analysis.messages.resamples import Resamples
 from logitcheck.analysis.numerics.arrays import Array, Flags
 from logitcheck.analysis.results import Column
 from logitcheck.analysis.tasks.development import Development, is_regression

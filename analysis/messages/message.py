@@ -15,12 +15,13 @@ import math
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import astuple, dataclass, field, is_dataclass, replace
+from functools import partial
 from string import Formatter
 from typing import Any, get_args
 
 from logitcheck.analysis import formats
 from logitcheck.analysis.messages.references import Reference
-from logitcheck.analysis.results import Finding, Verdict
+from logitcheck.analysis.results import Brief, Finding, Question, Verdict
 from logitcheck.analysis.study.remedy import Remedy
 
 # One text, or a text for each family or task that has something to say: {"logistic": …, "poisson": …}.
@@ -41,6 +42,18 @@ class Nouns:
 NO_NOUNS = Nouns()
 
 
+@dataclass(frozen=True)
+class OnPageOne:
+    """The wordings of a `Brief`."""
+
+    question: Question
+    sentence: Wording = ""  # empty where the finding's own is plain enough
+    figure: Wording = ""
+    fault: Wording = ""
+    fatal: bool = False
+    on_new_data: bool = False
+
+
 @dataclass
 class Message:
     text: Wording
@@ -48,6 +61,7 @@ class Message:
     verdict: Verdict | None = None  # None is plain prose
     kind: str = ""  # the cause that related findings share; by default the topic's, or else its own name
     sources: tuple[Reference, ...] = ()  # of a sentence for the appendix
+    brief: OnPageOne | None = None  # without it, only a concern reaches page one, as one about the data
     code: str = ""
 
     def __set_name__(self, topic: type, name: str) -> None:
@@ -59,7 +73,20 @@ class Message:
 
     def but(self, advice: Wording = "", verdict: Verdict | None = None, kind: str = "") -> "Message":
         """The same sentence under another code, with other advice or another verdict."""
-        return Message(self.text, advice or self.advice, verdict or self.verdict, kind or self.kind)
+        return replace(
+            self, advice=advice or self.advice, verdict=verdict or self.verdict, kind=kind or self.kind
+        )
+
+    def answering(
+        self,
+        question: Question,
+        sentence: Wording = "",
+        figure: Wording = "",
+        fault: Wording = "",
+        fatal: bool = False,
+        on_new_data: bool = False,
+    ) -> "Message":
+        return replace(self, brief=OnPageOne(question, sentence, figure, fault, fatal, on_new_data))
 
 
 def method(text: Wording, *sources: Reference) -> Message:
@@ -97,10 +124,24 @@ class Statement:
         """Its values are exported with it, so they must tell no more about anyone than its text does."""
         message = self.message
         assert message.verdict, f"{message.code} is prose"
-        advice = _Writer(nouns).written(message.advice, self.values)
-        values = {name: _recorded(value) for name, value in self.values.items()}
+        written = partial(_Writer(nouns).written, values=self.values)
+        brief = (page := message.brief) and Brief(
+            question=page.question,
+            sentence=written(page.sentence or message.text),
+            figure=written(page.figure),
+            fault=written(page.fault),
+            fatal=page.fatal,
+            on_new_data=page.on_new_data,
+        )
         return Finding(
-            message.kind, message.verdict, self.text(nouns), advice, self.remedy, message.code, values
+            kind=message.kind,
+            verdict=message.verdict,
+            text=written(message.text),
+            next_step=written(message.advice),
+            remedy=self.remedy,
+            code=message.code,
+            values={name: _recorded(value) for name, value in self.values.items()},
+            brief=brief,
         )
 
 

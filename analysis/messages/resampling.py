@@ -1,20 +1,7 @@
 """The sections that refit the model: splits, the bootstrap, folds, sites, time and stability."""
 
-from logitcheck.analysis.messages.message import Message, method, note
+from logitcheck.analysis.messages.message import Message, method
 from logitcheck.analysis.messages.references import Reference
-
-
-class Resamples:
-    kind = "difficult_resamples"
-    separated = Message("{count:count} were separated and were fitted by Firth’s method")
-    lacking = Message(
-        "{count:count} had no rows for some level, which was scored at the average of the other levels"
-    )
-    unscored = Message("{count:count} could not be scored, for lack of events or of non-events")
-    expected = note("Of {count:count} {noun}, {causes:and}.")
-    difficult = expected.but("Merge rare levels, or use fewer predictors.")
-    expected_unscored = expected.but(verdict="too_little_data")
-    difficult_unscored = difficult.but(verdict="too_little_data")
 
 
 class Splits:

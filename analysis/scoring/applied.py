@@ -45,6 +45,7 @@ class Applied:
     saved: SavedModel | None = None
     values: Values = field(default_factory=dict)  # of the saved model's predictors, for each record
     rival: tuple[str, Predictions] | None = None  # a second column of predictions, under its name
+    is_new: bool = True  # False once these rows are known to have helped to make the model
 
 
 def apply_existing(existing: Existing, study: Study, dataset: Dataset, job: Job) -> Applied:

@@ -20,8 +20,8 @@ from logitcheck.analysis.fitting.coefficients import (
 )
 from logitcheck.analysis.fitting.inference import Inference
 from logitcheck.analysis.formats import capitalised, counted
+from logitcheck.analysis.messages.coefficients import Coefficients
 from logitcheck.analysis.messages.message import Statement
-from logitcheck.analysis.messages.model import Coefficients
 from logitcheck.analysis.results import Axis, Column, Estimate, Forest, Mark
 from logitcheck.analysis.tasks.development import Development, is_regression
 

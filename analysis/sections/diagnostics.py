@@ -105,7 +105,7 @@ def _influence(task: Development, draft: Draft) -> Statement:
             Column("Cook’s distance", "brief", "How far the fit would move without the row"),
         ],
         zip(numbers, found.residual[worst], found.leverage[worst], found.cook[worst], strict=True),
-        Diagnostics.one_subject() if sample.unit != "row" else None,
+        Diagnostics.one_subject() if sample.outcome.subjects > sample.used.sum() else None,
     )
     if largest > HIGH_COOK:
         remedy = Remedy(f"Leave out row {numbers[0]}", edits.OmitRow(numbers[0]))

@@ -81,6 +81,7 @@ class Model(Choices, frozen=True):
     selection: Literal["none", "backward"] = "none"
     selection_p: Share | None = None  # None stops by AIC
     pinned: Names = ()
+    known_beforehand: Names = ()  # predictors that nearly give the outcome away, and are no leak
 
 
 class Coefficients(Choices, frozen=True):
@@ -152,6 +153,14 @@ class Existing(Choices, frozen=True):
     match: Matching = Matching()
 
 
+class Words(Choices, frozen=True):
+    """How the report speaks. No number depends on it."""
+
+    row: Annotated[str, Meta(max_length=30)] = ""  # what one subject is, such as "patient"
+    action: Annotated[str, Meta(max_length=30)] = ""  # what is done to one who is flagged, such as "treating"
+    tripod: bool | None = None  # whether the appendix lists TRIPOD+AI; None goes by the row
+
+
 class Report(Choices, frozen=True):
     author: str = ""
     organisation: str = ""
@@ -178,6 +187,7 @@ class Study(Choices, frozen=True):
     subgroups: Subgroups = Subgroups()
     external: External = External()
     existing: Existing | None = None  # set when the task is to validate a model, not to fit one
+    words: Words = Words()
     report: Report = Report()
 
     @property

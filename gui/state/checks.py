@@ -50,7 +50,7 @@ class Checks(QObject):
 
     def _review(self) -> None:
         study, dataset = self._document.study, self._document.dataset
-        choices = (study.data, study.columns, study.model, study.existing)
+        choices = (study.data, study.columns, study.model, study.existing, study.words)
         if dataset and (dataset is not self._dataset or choices != self._choices):
             self._dataset, self._choices = dataset, choices
             self._worker.start(lambda job, post: _prepare(study, dataset, job), self._accept, self._refuse)

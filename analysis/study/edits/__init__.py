@@ -23,6 +23,7 @@ from logitcheck.analysis.study.edits.outcome import AssignRole, SetFamily, SetRa
 from logitcheck.analysis.study.edits.predictors import (
     AddInteraction,
     AddPredictors,
+    ConfirmKnownBeforehand,
     GroupPredictors,
     PinPredictor,
     RemoveInteraction,
@@ -38,6 +39,7 @@ __all__ = [
     "AddPredictors",
     "AssignRole",
     "ChooseTable",
+    "ConfirmKnownBeforehand",
     "CutInTwo",
     "DeclareMissing",
     "DevelopModel",

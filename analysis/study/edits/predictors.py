@@ -30,6 +30,7 @@ class RemovePredictors(Edit, frozen=True):
             study,
             predictors=rest(model.predictors),
             pinned=rest(model.pinned),
+            known_beforehand=rest(model.known_beforehand),
             added_value=rest(model.added_value),
             interactions=tuple(term for term in model.interactions if rest(term) == term),
             groups={group: rest(members) for group, members in model.groups.items() if rest(members)},
@@ -96,3 +97,15 @@ class PinPredictor(Edit, frozen=True):
 
 def _predictors_among(names: Names, study: Study) -> Names:
     return tuple(name for name in names if name in study.model.predictors)
+
+
+class ConfirmKnownBeforehand(Edit, frozen=True):
+    """Says that a predictor is known when the prediction is made, however well it foretells the outcome."""
+
+    column: str
+    known: bool = True
+
+    def edited(self, study: Study) -> Study:
+        others = tuple(name for name in study.model.known_beforehand if name != self.column)
+        confirmed = self.known and self.column in study.model.predictors
+        return with_model(study, known_beforehand=(*others, self.column) if confirmed else others)
