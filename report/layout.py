@@ -1,6 +1,6 @@
 """Which blocks share a line of the page."""
 
-from logitcheck.analysis.results import Bars, Block, Chart, Forest, Table, Text
+from logitcheck.analysis.results import Bars, Block, Chart, Conclusion, Forest, Section, Table, Text
 from logitcheck.report import fonts, tables
 from logitcheck.report.charts.grid import row_names
 from logitcheck.report.outline import Item
@@ -28,6 +28,11 @@ def lines(items: list[Item]) -> list[list[Item]]:
 def width(line: list[Item]) -> float:
     """Of each block on the line, in inches."""
     return TEXT_WIDTH if len(line) == 1 else HALF_WIDTH
+
+
+def chart_height(section: Section) -> float | None:
+    """In inches, for the one chart that must leave room for the rest of page one."""
+    return 1.7 if any(isinstance(block, Conclusion) for block in section.blocks) else None
 
 
 def _small(block: Block) -> bool:

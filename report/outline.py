@@ -9,6 +9,7 @@ from logitcheck.report.text import one_line, printable
 
 GUIDE = "How to read this"
 NEXT_STEP = "Next step"
+NEXT_STEPS = "What to do next"
 _MONTHS = "January February March April May June July August September October November December"
 
 
@@ -18,6 +19,7 @@ class Item(NamedTuple):
 
 
 class Part(NamedTuple):
+    id: str  # of its section
     anchor: str
     number: str  # empty for the summary and the appendix
     title: str
@@ -26,6 +28,10 @@ class Part(NamedTuple):
     @property
     def heading(self) -> str:
         return f"{self.number}  {self.title}".strip()
+
+    @property
+    def reference(self) -> str:
+        return f"Section {self.number}" if self.number else self.title
 
 
 class Outline(NamedTuple):
@@ -38,6 +44,9 @@ class Outline(NamedTuple):
     @property
     def running_head(self) -> str:
         return self.title if len(self.title) <= 70 else f"{self.title[:68].rstrip()}…"
+
+    def part(self, section: str) -> Part | None:
+        return next((part for part in self.parts if part.id == section), None)
 
 
 def outline(results: Results) -> Outline:
@@ -52,7 +61,7 @@ def outline(results: Results) -> Outline:
 
     numbers = ["", *(str(number + 1) for number in range(len(results.sections))), ""]
     parts = [
-        Part(f"part_{index}", number, section.title, [item(block) for block in section.blocks])
+        Part(section.id, f"part_{index}", number, section.title, [item(block) for block in section.blocks])
         for index, (number, section) in enumerate(zip(numbers, printable(results.parts), strict=True))
     ]
     report, day = results.study.report, date.fromisoformat(results.date[:10])

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from logitcheck.analysis.results import VERDICT_WORDS, Chart, Results, Section
-from logitcheck.report import fonts, layout, outline, page, tables
+from logitcheck.report import fonts, layout, outline, page, signs, tables
 from logitcheck.report.charts.figures import strips
 from logitcheck.report.charts.svg import svg
 from logitcheck.report.logo import read_logo
@@ -22,7 +22,7 @@ def write(results: Results) -> bytes:
 def draw(section: Section) -> list[Drawing]:
     """Its charts in order. They depend on nothing else, so they outlast a change of title or paper."""
     return [
-        [svg(strip) for strip in strips(item.block, layout.width(line))]
+        [svg(strip) for strip in strips(item.block, layout.width(line), layout.chart_height(section))]
         for line in layout.lines([outline.Item(block) for block in printable(section.blocks)])
         for item in line
         if isinstance(item.block, Chart)
@@ -44,6 +44,7 @@ def html(
         paper=results.study.report.paper,
         screen=screen,
         page=page,
+        signs=signs,
         fonts=fonts,
         layout=layout,
         typeset=tables.typeset,
@@ -51,6 +52,7 @@ def html(
         data_uri=_data_uri,
         GUIDE=outline.GUIDE,
         NEXT_STEP=outline.NEXT_STEP,
+        NEXT_STEPS=outline.NEXT_STEPS,
         VERDICT_WORDS=VERDICT_WORDS,
     )
 

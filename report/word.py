@@ -13,11 +13,21 @@ from docx.oxml.ns import qn
 from docx.shared import Inches, Pt, RGBColor
 from docx.text.paragraph import Paragraph
 
-from logitcheck.analysis.results import VERDICT_WORDS, Chart, Finding, Results, Table, Text
-from logitcheck.report import page, tables
+from logitcheck.analysis.results import (
+    VERDICT_WORDS,
+    Answers,
+    Chart,
+    Conclusion,
+    Finding,
+    NextSteps,
+    Results,
+    Table,
+    Text,
+)
+from logitcheck.report import layout, page, signs, tables
 from logitcheck.report.charts import figures
 from logitcheck.report.logo import read_logo
-from logitcheck.report.outline import GUIDE, NEXT_STEP, Item, Outline, Part, outline
+from logitcheck.report.outline import GUIDE, NEXT_STEP, NEXT_STEPS, Item, Outline, Part, outline
 from logitcheck.report.templating import TEMPLATES
 
 # The bundled face would be missing wherever the file is opened. Every system has this one or its twin.
@@ -39,6 +49,9 @@ _STYLES = {
     "Equation": (9.5, page.INK, 2, 6),
     "Cell": (tables.POINTS, page.INK, 1, 1),
     "Table Note": (8, page.MUTED, 3, 6),
+    "Conclusion": (15, page.INK, 0, 2),
+    "Answer": (8.5, page.INK, 0, 0),
+    "Next Step": (8.5, page.INK, 0, 2),
     **dict.fromkeys(VERDICT_WORDS.values(), (9.5, page.INK, 3, 5)),
 }
 _ROLES = {"lead": "Lead", "body": "Normal", "guide": "Guide", "heading": "Heading 2", "equation": "Equation"}
@@ -54,12 +67,12 @@ def write(results: Results) -> bytes:
     document.add_paragraph(report.byline, "Subtitle")
     if report.notes:
         document.add_paragraph(report.notes)
-    for number, part in enumerate(report.parts):
+    for number, (part, section) in enumerate(zip(report.parts, results.parts, strict=True)):
         if number == 1:
             _contents(document, report.parts[1:])
         _extend(document.add_paragraph(style="Heading 1"), "heading", part, number)
         for item in part.items:
-            _block(document, item)
+            _block(document, report, item, layout.chart_height(section))
     file = BytesIO()
     document.save(file)
     return file.getvalue()
@@ -80,6 +93,8 @@ def _set_styles(document: Document) -> None:
         spacing.widow_control = True
         if name != "Normal" and style.base_style is None:
             style.base_style = styles["Normal"]
+    step = document.styles["Next Step"].paragraph_format
+    step.left_indent, step.first_line_indent = Pt(16), Pt(-16)
     document.styles["Caption"].paragraph_format.keep_with_next = True
     # Otherwise Word opens the file in its compatibility mode.
     for setting in document.settings.element.iter(qn("w:compatSetting")):
@@ -108,7 +123,7 @@ def _contents(document: Document, parts: list[Part]) -> None:
         _extend(document.add_paragraph(style="toc 1"), "entry", part, part is parts[0], part is parts[-1])
 
 
-def _block(document: Document, item: Item) -> None:
+def _block(document: Document, report: Outline, item: Item, chart_height: float | None) -> None:
     match block := item.block:
         case Text():
             paragraph = document.add_paragraph(style=_ROLES[block.role])
@@ -130,15 +145,28 @@ def _block(document: Document, item: Item) -> None:
             _caption(document, item.label, block.title)
             typeset = tables.typeset(block, wider=WIDER)
             twips = [round(20 * typeset.points * width) for width in typeset.widths]
-            # Even an empty note stays, as a hairline, since it parts the table from whatever follows.
-            note = document.add_paragraph(block.note, "Table Note")
-            note.paragraph_format.line_spacing = None if block.note else Pt(1)
-            _element(note).addprevious(_xml("table", block, typeset, twips))
+            _table(document, _xml("table", block, typeset, twips), block.note)
         case Chart():
             _caption(document, item.label, block.title)
-            for index, strip in enumerate(figures.strips(block, page.TEXT_WIDTH)):
+            for index, strip in enumerate(figures.strips(block, page.TEXT_WIDTH, chart_height)):
                 alt = f"{item.label}, continued" if index else block.alt
                 _picture(document, figures.encoded(strip, "png"), page.TEXT_WIDTH, alt)
+        case Conclusion():
+            _table(document, _xml("conclusion", block, signs.CONCLUSIONS[block.code]))
+        case Answers():
+            _table(document, _xml("answers", block, report, signs, page))
+        case NextSteps() if block.steps:
+            document.add_paragraph(NEXT_STEPS, "Heading 2")
+            for number, step in enumerate(block.steps, 1):
+                paragraph = document.add_paragraph(style="Next Step")
+                _extend(paragraph, "step", number, step.text, report.part(step.section), page)
+
+
+def _table(document: Document, table: Any, note: str = "") -> None:
+    # Even an empty note stays, as a hairline, since it parts the table from whatever follows.
+    paragraph = document.add_paragraph(note, "Table Note")
+    paragraph.paragraph_format.line_spacing = None if note else Pt(1)
+    _element(paragraph).addprevious(table)
 
 
 def _caption(document: Document, label: str, title: str) -> None:

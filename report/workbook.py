@@ -9,8 +9,20 @@ from typing import Any
 from xlsxwriter import Workbook
 
 from logitcheck.analysis.formats import Kind, cell
-from logitcheck.analysis.results import VERDICT_WORDS, Chart, Finding, Results, Table, Text
-from logitcheck.report import page, tables
+from logitcheck.analysis.results import (
+    VERDICT_WORDS,
+    Answer,
+    Answers,
+    Block,
+    Chart,
+    Conclusion,
+    Finding,
+    NextSteps,
+    Results,
+    Table,
+    Text,
+)
+from logitcheck.report import page, signs, tables
 from logitcheck.report.outline import GUIDE, NEXT_STEP, Item, Outline, outline
 
 
@@ -35,7 +47,7 @@ class _Book:
     def add_report(self, report: Outline) -> None:
         sheet = self._workbook.add_worksheet("Report")
         sheet.hide_gridlines(2)
-        sheet.set_column(0, 0, 18, self._style(bold=True))
+        sheet.set_column(0, 0, 24, self._style(bold=True, text_wrap=True))
         sheet.set_column(1, 1, 110, self._style(text_wrap=True))
         write_text(sheet, 0, 0, report.title, self._style(bold=True, font_size=16))
         write_text(sheet, 1, 0, report.byline, self._style())
@@ -50,20 +62,24 @@ class _Book:
                 self._style(bold=True, font_size=13, font_color=f"#{page.ACCENT}"),
             )
             for item in part.items:
-                row += 1
-                label, text = _line(item)
-                if isinstance(item.block, Table):
-                    sheet.write_url(
-                        row,
-                        0,
-                        f"internal:'{label}'!A1",
-                        self._style(underline=1, font_color=f"#{page.ACCENT}"),
-                        label,
-                    )
-                else:
-                    write_text(sheet, row, 0, label)
-                write_text(sheet, row, 1, text)
+                for label, text in _lines(item):
+                    row += 1
+                    self._add_line(sheet, row, item.block, label, text)
             row += 2
+
+    def _add_line(self, sheet: Any, row: int, block: Block, label: str, text: str) -> None:
+        style = None
+        if isinstance(block, Conclusion):
+            sign = signs.CONCLUSIONS[block.code]
+            style = self._style(
+                bold=True, font_size=13, text_wrap=True, font_color=f"#{sign.ink}", bg_color=f"#{sign.ground}"
+            )
+        if isinstance(block, Table):
+            link = self._style(underline=1, font_color=f"#{page.ACCENT}")
+            sheet.write_url(row, 0, f"internal:'{label}'!A1", link, label)
+        else:
+            write_text(sheet, row, 0, label, style)
+        write_text(sheet, row, 1, text, style)
 
     def add_table(self, table: Table, label: str) -> None:
         sheet, written = self._workbook.add_worksheet(label), tables.written(table)
@@ -95,21 +111,31 @@ class _Book:
 
 def write_text(sheet: Any, row: int, column: int, text: str, style: Any = None) -> None:
     """Never as a formula or a link. XlsxWriter takes text wrapped in <r> for its own markup."""
-    sheet.write_string(row, column, text + " " * text.endswith("</r>"), style)
+    sheet.write_string(row, column, f"{text} " if text.endswith("</r>") else text, style)
 
 
-def _line(item: Item) -> tuple[str, str]:
+def _lines(item: Item) -> list[tuple[str, str]]:
+    """Each is a label and its text."""
     match block := item.block:
         case Text():
-            return GUIDE if block.role == "guide" else "", block.text
+            return [(GUIDE if block.role == "guide" else "", block.text)]
         case Finding():
-            return VERDICT_WORDS[block.verdict], block.text + f"\n{NEXT_STEP}: {block.next_step}" * bool(
-                block.next_step
-            )
+            text = f"{block.text}\n{NEXT_STEP}: {block.next_step}" if block.next_step else block.text
+            return [(VERDICT_WORDS[block.verdict], text)]
         case Table():
-            return item.label, block.title
+            return [(item.label, block.title)]
         case Chart():
-            return item.label, f"{block.title}. {block.alt}"
+            return [(item.label, f"{block.title}. {block.alt}")]
+        case Conclusion():
+            return [("Conclusion", f"{block.words}\n{block.text}")]
+        case Answers():
+            return [(answer.question, _answered(answer)) for answer in block.answers]
+        case NextSteps():
+            return [(f"{NEXT_STEP} {number}", step.text) for number, step in enumerate(block.steps, 1)]
+
+
+def _answered(answer: Answer) -> str:
+    return f"{signs.ANSWERS[answer.verdict].symbol} {answer.word}. {answer.sentence}\n{answer.figure}".strip()
 
 
 def _pattern(value: float, kind: Kind) -> str:
@@ -119,4 +145,6 @@ def _pattern(value: float, kind: Kind) -> str:
         return '[<0.001]"< 0.001";0.0000'
     decimals = re.search(r"\.\d+", shown)
     fraction = re.sub(r"\d", "0", decimals[0]) if decimals else ""
-    return f"0{fraction}E+00" if "×" in shown else f"#,##0{fraction}{'%' * shown.endswith('%')}"
+    if "×" in shown:
+        return f"0{fraction}E+00"
+    return f"#,##0{fraction}%" if shown.endswith("%") else f"#,##0{fraction}"

@@ -81,3 +81,80 @@
 {% endfor %}
 </w:tbl>
 {% endmacro %}
+
+{% macro run(words, points, colour, bold=false, font="") %}
+<w:r><w:rPr>
+{% if font %}<w:rFonts w:ascii="{{ font }}" w:hAnsi="{{ font }}" w:eastAsia="{{ font }}" w:cs="{{ font }}"/>{% endif %}
+{% if bold %}<w:b/><w:bCs/>{% endif %}<w:color w:val="{{ colour }}"/>{{ size(points) }}
+</w:rPr><w:t xml:space="preserve">{{ words }}</w:t></w:r>
+{% endmacro %}
+
+{% macro evidence(part, page) %}
+{% if part %}<w:hyperlink w:anchor="{{ part.anchor }}">{{ run(part.reference, 8, page.ACCENT) }}</w:hyperlink>{% endif %}
+{% endmacro %}
+
+{% macro cell(twips, ground="") %}
+<w:tc><w:tcPr><w:tcW w:w="{{ twips }}" w:type="dxa"/>
+{% if ground %}<w:shd w:val="clear" w:color="auto" w:fill="{{ ground }}"/>{% endif %}
+<w:vAlign w:val="center"/></w:tcPr>{{ caller() }}</w:tc>
+{% endmacro %}
+
+{# Arial has no tick or cross. Where this face is missing too, the system lends its own. #}
+{% macro symbol(twips, sign, points) %}
+{% call cell(twips, sign.ground) %}
+<w:p><w:pPr><w:pStyle w:val="Answer"/><w:jc w:val="center"/></w:pPr>{{ run(sign.symbol, points, sign.ink, true, "Segoe UI Symbol") }}</w:p>
+{% endcall %}
+{% endmacro %}
+
+{% macro grid(title, twips, padding) %}
+<w:tbl {{ W }}>
+<w:tblPr>
+<w:tblW w:w="{{ twips | sum }}" w:type="dxa"/>
+<w:tblBorders><w:insideH w:val="single" w:sz="4" w:color="d5dae1"/></w:tblBorders>
+<w:tblLayout w:type="fixed"/>
+<w:tblCellMar><w:top w:w="{{ padding }}" w:type="dxa"/><w:left w:w="0" w:type="dxa"/><w:bottom w:w="{{ padding }}" w:type="dxa"/><w:right w:w="0" w:type="dxa"/></w:tblCellMar>
+<w:tblCaption w:val="{{ title }}"/>
+</w:tblPr>
+<w:tblGrid>{% for width in twips %}<w:gridCol w:w="{{ width }}"/>{% endfor %}</w:tblGrid>
+{{ caller() }}
+</w:tbl>
+{% endmacro %}
+
+{% macro conclusion(block, sign) %}
+{% set twips = [1080, 8568] %}
+{% call grid("Conclusion", twips, 140) %}
+<w:tr><w:trPr><w:cantSplit/></w:trPr>
+{{ symbol(twips[0], sign, 24) }}
+{% call cell(twips[1], sign.ground) %}
+<w:p><w:pPr><w:pStyle w:val="Conclusion"/><w:ind w:right="200"/></w:pPr>{{ run(block.words, 15, sign.ink, true) }}</w:p>
+<w:p><w:pPr><w:pStyle w:val="Answer"/><w:ind w:right="200"/></w:pPr>{{ run(block.text, 9.5, sign.ink) }}</w:p>
+{% endcall %}
+</w:tr>
+{% endcall %}
+{% endmacro %}
+
+{% macro answers(block, report, signs, page) %}
+{% set twips = [360, 9288] %}
+{% call grid("Answers", twips, 45) %}
+{% for answer in block.answers %}
+<w:tr><w:trPr><w:cantSplit/></w:trPr>
+{{ symbol(twips[0], signs.ANSWERS[answer.verdict], 11) }}
+{% call cell(twips[1]) %}
+<w:p><w:pPr><w:pStyle w:val="Answer"/>
+<w:tabs><w:tab w:val="left" w:pos="3400"/><w:tab w:val="right" w:pos="8350"/><w:tab w:val="right" w:pos="9280"/></w:tabs>
+<w:ind w:left="120"/></w:pPr>
+{{ run(answer.question, 9, page.INK, true) }}<w:r><w:tab/></w:r>
+{{ run(answer.word, 9, signs.word_colour(answer.verdict), true) }}<w:r><w:tab/></w:r>
+{{ run(answer.figure, 8, page.MUTED) }}<w:r><w:tab/></w:r>
+{{ evidence(report.part(answer.section), page) }}
+</w:p>
+<w:p><w:pPr><w:pStyle w:val="Answer"/><w:ind w:left="120"/></w:pPr>{{ text(answer.sentence) }}</w:p>
+{% endcall %}
+</w:tr>
+{% endfor %}
+{% endcall %}
+{% endmacro %}
+
+{% macro step(number, words, part, page) %}
+<w:p {{ W }}>{{ run(number ~ ".", 8.5, page.INK, true) }}<w:r><w:tab/></w:r>{{ text(words ~ " ") }}{{ evidence(part, page) }}</w:p>
+{% endmacro %}

@@ -31,6 +31,7 @@ def block_view(block: Block, apply_remedy: ApplyRemedy) -> QWidget:
             return table_view(block)
         case Chart():
             return _chart_view(block)
+    raise TypeError(f"Only the summary shows {type(block).__name__}")
 
 
 def table_view(table: Table) -> QWidget:

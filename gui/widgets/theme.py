@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from logitcheck.analysis.results import Verdict
 from logitcheck.gui.state import preferences
+from logitcheck.report import signs
 
 
 @dataclass(frozen=True)
@@ -116,7 +117,21 @@ def _style_sheet(t: Theme, points: float) -> str:
         QLabel[role="{verdict}_word"] {{ color: {ink}; font-weight: 600; }}"""
         for verdict, (ink, ground) in t.verdicts.items()
     )
-    return f"""{verdicts}
+    conclusions = "".join(
+        f"""QFrame[role="{code}_conclusion"] {{ background: #{sign.ground}; border-radius: 6px; }}
+        QFrame[role="{code}_conclusion"] QLabel {{ color: #{sign.ink}; }}"""
+        for code, sign in signs.CONCLUSIONS.items()
+    )
+    badges = "".join(
+        f"""QLabel[role="{verdict or "unassessed"}_badge"] {{ color: #{sign.ink}; background: #{sign.ground};
+        font-size: 16px; font-weight: 600; border-radius: 12px; min-width: 24px; max-width: 24px;
+        min-height: 24px; max-height: 24px; }}"""
+        for verdict, sign in signs.ANSWERS.items()
+    )
+    return f"""{verdicts}{conclusions}{badges}
+    QLabel[role="conclusion_symbol"] {{ font-size: {points * 2.6:.0f}pt; font-weight: 600; min-width: 56px; }}
+    QLabel[role="unassessed_word"] {{ color: {t.muted}; font-weight: 600; }}
+    QFrame[role="answer"] {{ border-bottom: 1px solid {t.line}; }}
     QLabel[role="display"] {{ font-size: {points * 2:.0f}pt; font-weight: 600; }}
     QLabel[role="title"] {{ font-size: {points * 1.5:.0f}pt; font-weight: 600; }}
     QLabel[role="heading"] {{ font-size: {points * 1.1:.0f}pt; font-weight: 600; }}

@@ -4,17 +4,22 @@ import numpy as np
 import pytest
 
 from logitcheck.analysis.results import (
+    Answer,
+    Answers,
     Axis,
     Bars,
     Box,
     Boxes,
     Chart,
     Column,
+    Conclusion,
     Curves,
     Estimate,
     Finding,
     Forest,
     Mark,
+    NextStep,
+    NextSteps,
     Results,
     Section,
     Series,
@@ -106,9 +111,44 @@ class Samples:
         ]
         return Section("model", "The model", {"n": 400}, blocks)
 
-    def results(self, *sections, title="Admission", **study):
+    def page_one(self, code="needs_work", words=22, eighth=False, name="age"):
+        """A summary whose answers' sentences have so many words."""
+        prose = (
+            f"Its risks by {name} are too extreme for patients that it has not seen, so high risks will "
+            "prove lower than predicted and low risks higher, by about a third of their distance from average"
+        ).split()
+        sentence = " ".join(prose[:words]) + "."
+        rows = [
+            ("added_value", "Do the new predictors add value?", "no_concern", "Yes", "model"),
+            ("data", "Are the data sound?", "note", "Mostly", ""),
+            ("size", "Are there enough data?", "too_little_data", "Cannot tell", "model"),
+            ("predictors", "Do the predictors add anything?", "no_concern", "Yes", "model"),
+            ("ranking", "Does it rank?", "no_concern", "Yes", "model"),
+            ("calibration", "Are its risks right?", "concern", "No", "model"),
+            ("usefulness", "Would it help decisions?", "no_concern", "Yes", "appendix"),
+            ("elsewhere", "Does it hold elsewhere?", None, "Not tested", "left_out"),
+        ]
+        answers = [
+            Answer(key, question, verdict, word, sentence, "AUC 0.76 (0.72 to 0.79)", section)
+            for key, question, verdict, word, section in (rows if eighth else rows[1:])
+        ]
+        step = " ".join(prose[: min(words, 28)]) + "."
+        blocks = [
+            Text(
+                f"This model predicts admission from {name}, in 1,470 patients with 237 events. " * 2, "lead"
+            ),
+            Conclusion(code, "Not ready: it overfits", sentence),
+            Answers(answers),
+            self.chart(self.boxes(), self.curves()),
+            Text(f"Of 1,000 patients, 120 are found, 40 missed and 210 falsely flagged. {step}"),
+            NextSteps([NextStep(step, section="model"), NextStep(step), NextStep(step, command="new_data")]),
+        ]
+        return Section("summary", "Summary", {}, blocks)
+
+    def results(self, *sections, title="Admission", summary=None, **study):
+        """Without a summary, it has one of the kind that a project of format 1 holds."""
         finding = Finding("few", "too_little_data", "There are 12 events.", "Collect more rows.")
-        summary = Section("summary", "Summary", {}, [Text("It ranks well.", "lead"), finding])
+        summary = summary or Section("summary", "Summary", {}, [Text("It ranks well.", "lead"), finding])
         hashes = Table(
             "rerun", "To rerun", [Column("Item"), Column("Value")], [["SHA-256", "0123456789abcdef" * 4]]
         )

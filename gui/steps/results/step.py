@@ -8,13 +8,14 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QPushButton, 
 
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.formats import counted
-from logitcheck.analysis.results import Block, Finding, Section, Table
+from logitcheck.analysis.results import Answers, Block, Conclusion, Finding, NextSteps, Section, Table
 from logitcheck.analysis.study.edits import SetOption
 from logitcheck.analysis.study.remedy import Remedy
 from logitcheck.gui.state.document import Document
 from logitcheck.gui.state.runner import Runner
 from logitcheck.gui.steps.commands import StepCommands
 from logitcheck.gui.steps.empty_page import empty_page
+from logitcheck.gui.steps.results.summary import Leads, answers_view, conclusion_view, next_steps_view
 from logitcheck.gui.steps.results.threshold import ThresholdSlider
 from logitcheck.gui.widgets.blocks import block_view
 from logitcheck.gui.widgets.buttons import OptionalButton, action_button, button
@@ -143,6 +144,15 @@ class ResultsStep(QWidget):
 
     def _view(self, block: Block, section: Section) -> QWidget:
         """The summary gathers findings from elsewhere. In any other section the evidence is beneath them."""
+        titles = {each.id: each.title for each in self._sections}
+        leads = Leads(titles, self._turn_to, self._runner.apply_remedy, self._commands.new_data)
+        match block:
+            case Conclusion():
+                return conclusion_view(block)
+            case Answers():
+                return answers_view(block, leads)
+            case NextSteps():
+                return next_steps_view(block, leads)
         if not (isinstance(block, Finding) and section.id == "summary"):
             return block_view(block, self._runner.apply_remedy)
         for other in self._sections:
