@@ -17,7 +17,7 @@ from logitcheck.analysis.study.choices import Study
 from logitcheck.analysis.study.edits import Edit, SetOption
 from logitcheck.gui.state.editor import Editor
 from logitcheck.gui.widgets.buttons import button
-from logitcheck.gui.widgets.inputs import Combo, Spin
+from logitcheck.gui.widgets.inputs import Combo, Spin, WordCombo
 from logitcheck.gui.widgets.properties import named
 from logitcheck.gui.widgets.text import literal, tip
 
@@ -31,7 +31,7 @@ class Option:
     label: str
     help: str = ""
     choices: Choices | Callable[[], Choices] | None = None
-    hint: str = ""  # shown in an empty box
+    hint: str | Callable[[Study], str] = ""  # shown in an empty box
     # It shows only for this task and family, if they are given, and only when the condition holds.
     task: str | None = None
     family: str | None = None
@@ -59,6 +59,12 @@ class Option:
         for step in self.path:
             found = found.get(step) if isinstance(found, dict) else getattr(found, step, None)
         return declared(self.path)[1] if found is None else found
+
+    def offered(self) -> Choices:
+        return self.choices() if callable(self.choices) else self.choices or {}
+
+    def hint_for(self, study: Study) -> str:
+        return self.hint(study) if callable(self.hint) else self.hint
 
     def edit(self, value: Any) -> Edit:
         return self.write(value) if self.write else SetOption(self.key, value)
@@ -104,7 +110,7 @@ class Control:
         self.widget = named(self.build(), option.label)
         self.widget.setToolTip(tip(option.help))
         self.widget.setAccessibleDescription(option.help)
-        if isinstance(self.widget, QLineEdit | QPlainTextEdit | Spin):
+        if isinstance(self.widget, QLineEdit | QPlainTextEdit | Spin | WordCombo):
             self.widget.installEventFilter(_UndoKeys(self.widget))
 
     def build(self) -> QWidget:
@@ -145,8 +151,8 @@ class DropDown(Control):
         return combo
 
     def show(self, value: Any) -> None:
-        choices = self.option.choices or {each: str(each) for each in self.kind.values}
-        self.widget.offer(choices() if callable(choices) else choices, value)
+        choices = self.option.offered() if self.option.choices else {it: str(it) for it in self.kind.values}
+        self.widget.offer(choices, value)
 
 
 class ColumnDropDown(DropDown):
@@ -169,25 +175,36 @@ class IntegerBox(Control):
 
 
 class TextBox(Control):
-    widget: QLineEdit
-
     def build(self) -> QWidget:
-        line = QLineEdit(placeholderText=self.option.hint)
-        line.editingFinished.connect(self._finish)
-        return line
+        self._line = QLineEdit()
+        if isinstance(self.kind, inspect.StrType) and self.kind.max_length:
+            self._line.setMaxLength(self.kind.max_length)
+        self._line.editingFinished.connect(self._finish)
+        return self._line
 
     def show(self, value: Any) -> None:
-        if not self.widget.isModified():  # the user is still typing
-            self.widget.setText("" if value is None else formats.label(value))
+        self._line.setPlaceholderText(self.option.hint_for(self.editor.study))
+        if not self._line.isModified():  # the user is still typing
+            self._line.setText("" if value is None else formats.label(value))
 
     def parsed(self, typed: str) -> Any:
         return typed
 
     def _finish(self) -> None:
-        if self.widget.isModified():
-            self.widget.setModified(False)
-            typed = self.widget.text().strip()
+        if self._line.isModified():
+            self._line.setModified(False)
+            typed = self._line.text().strip()
             self.enter(self.parsed(typed) if typed else None)
+
+
+class WordBox(TextBox):
+    """Takes any word, and suggests the option's choices."""
+
+    def build(self) -> QWidget:
+        super().build()
+        combo = WordCombo(list(self.option.offered()), self._line)
+        combo.textActivated.connect(self.enter)
+        return combo
 
 
 class NumberBox(TextBox):
@@ -223,7 +240,7 @@ class TextArea(Control):
     widget: QPlainTextEdit
 
     def build(self) -> QWidget:
-        box = QPlainTextEdit(placeholderText=self.option.hint, tabChangesFocus=True)
+        box = QPlainTextEdit(placeholderText=self.option.hint_for(self.editor.study), tabChangesFocus=True)
         box.setFixedHeight(84)
         box.textChanged.connect(lambda: self.enter(box.toPlainText()))
         return box

@@ -6,6 +6,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QComboBox,
+    QLineEdit,
     QSpinBox,
     QStyledItemDelegate,
 )
@@ -52,6 +53,23 @@ class Combo(QComboBox):
                 self.view().keyboardSearch(typed)
         else:
             super().keyPressEvent(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class WordCombo(QComboBox):
+    """A box to type in, with a list of suggestions."""
+
+    def __init__(self, suggestions: list[str], line: QLineEdit) -> None:
+        super().__init__()
+        self.setLineEdit(line)
+        self.setCompleter(None)  # type: ignore[arg-type]  # it would turn "pol" into "policy" unasked
+        self.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setItemDelegate(QStyledItemDelegate(self))
+        self.addItems(suggestions)
+        self.setCurrentIndex(-1)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()

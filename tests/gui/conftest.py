@@ -111,6 +111,7 @@ class User:
         combo = self.find(name)
         assert combo.findText(caption) >= 0, [combo.itemText(index) for index in range(combo.count())]
         combo.setCurrentIndex(combo.findText(caption))
+        combo.textActivated.emit(caption)  # as a click in its list does
         self.settle()
 
     def type(self, name, words):

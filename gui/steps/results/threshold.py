@@ -40,7 +40,7 @@ class ThresholdSlider(QWidget):
             grid.setColumnStretch(index % _ACROSS, 1)
         self._figures[0].setFixedWidth(70)
         use = button("Use this threshold", lambda: adopt(steps[slider.value()]), "remedy")
-        head = Label("Try a threshold, and see what happens to 1,000 people", "strong")
+        head = Label("Try a threshold, and see what happens in every 1,000", "strong")
         self.setLayout(stack(panel(head, line(slider, self._figures[0], use), grid, role="note", margin=12)))
         self._show(slider.value())
 

@@ -141,6 +141,15 @@ class Inspector(QWidget):
                 write=partial(edits.PinPredictor, name),
                 control=CheckBox,
             ),
+            of_predictor(
+                ("model", "known_beforehand"),
+                "Known before the outcome",
+                lambda study: name in study.model.known_beforehand,
+                help="It nearly gives the outcome away. Untick it to be asked again whether it is a leak.",
+                read=lambda study: name in study.model.known_beforehand,
+                write=partial(edits.ConfirmKnownBeforehand, name),
+                control=CheckBox,
+            ),
         ]
 
     def _wording_options(self) -> list[Option]:

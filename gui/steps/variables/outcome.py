@@ -5,18 +5,44 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from logitcheck.analysis.design.recode import proposed_event
-from logitcheck.analysis.study import edits
+from logitcheck.analysis.study import edits, words
 from logitcheck.analysis.study.choices import Study
 from logitcheck.analysis.study.columns import Role
 from logitcheck.gui.state.columns import Columns
 from logitcheck.gui.state.document import Document
 from logitcheck.gui.steps.variables.column_list import DropZone
-from logitcheck.gui.widgets.controls import Choices, Option, PushButton
+from logitcheck.gui.widgets.controls import Choices, Option, PushButton, WordBox
 from logitcheck.gui.widgets.form import Form
 from logitcheck.gui.widgets.layout import Fold, card
 
 _TASKS = {"development": "Fit and check a model", "validation": "Validate a model made elsewhere"}
 _FAMILIES = {"logistic": "Yes or no (logistic)", "poisson": "A count or rate (Poisson)"}
+_WORDS = [
+    Option(
+        "words.row",
+        "Each row is a",
+        "The report uses this word. Where a row counts several, name one of them.",
+        {word: word for word in words.FIELDS},
+        hint="Optional: choose, or type your own word",
+        control=WordBox,
+    ),
+    Option(
+        "words.action",
+        "Acting on one is",
+        "What is done when a prediction is high, as in “treating every patient” or “declining every loan”.",
+        hint=lambda study: words.action(study.words),
+        when=lambda study: study.words.row or study.words.action,
+    ),
+    Option(
+        "words.tripod",
+        "It is health research: list the TRIPOD+AI items",
+        "The appendix then says where the report covers each item of this reporting guideline.",
+        when=lambda study: (
+            study.words.tripod is not None or words.row_noun(study.words).lower() not in ("", *words.FIELDS)
+        ),
+        read=lambda study: words.lists_tripod(study.words),
+    ),
+]
 
 
 def outcome_card(document: Document, columns: Columns) -> QWidget:
@@ -111,6 +137,6 @@ def outcome_card(document: Document, columns: Columns) -> QWidget:
     fold = Fold("Grouped or repeated rows", Form(document, grouped))
     if any(option.value(document.study) for option in grouped):
         fold.unfold()
-    made = card("What to predict", Form(document, main), fold)
+    made = card("What to predict", Form(document, [*main, *_WORDS]), fold)
     DropZone(made, lambda names: document.change(edits.AssignRole("outcome", names[0])))
     return made

@@ -7,7 +7,8 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QTextDocument, QWheelEven
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, QLineEdit
 
 from logitcheck.analysis.study import edits
-from logitcheck.analysis.study.choices import Recoding
+from logitcheck.analysis.study.choices import Recoding, Words
+from logitcheck.analysis.study.edits import ConfirmKnownBeforehand
 
 PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
@@ -188,3 +189,32 @@ def test_a_choice_of_the_other_family_shows_until_it_is_cleared(user, cohort):
     user.window.document.change(edits.SetOption("model.exposure", "years"))  # as a study file might
     user.choose("Exposure", "None")
     assert user.study.model.exposure is None and not user.all("Exposure")
+
+
+def test_the_word_for_a_row_brings_its_action_and_only_an_own_word_asks_about_tripod(user, cohort):
+    tripod = "It is health research: list the TRIPOD+AI items"
+    user.map(cohort)
+    user.choose("Each row is a", "loan")
+    assert (user.study.words.row, user.find("Acting on one is").placeholderText()) == ("loan", "declining")
+    assert not user.all(tripod)
+    user.type("Each row is a", "pol")
+    assert (user.study.words.row, user.find("Acting on one is").placeholderText()) == ("pol", "acting on")
+    user.type("Acting on one is", "felling" * 5)
+    user.click(tripod)
+    assert user.study.words == Words("pol", ("felling" * 5)[:30], tripod=False)
+    for _ in range(3):
+        user.press("Ctrl+Z")
+    assert user.find("Each row is a").currentText() == user.study.words.row == "loan"
+    user.type("Each row is a", "")
+    assert user.study.words == Words()
+
+
+def test_a_confirmed_predictor_has_a_tick_until_it_is_cleared(user, cohort):
+    user.map(cohort)
+    user.select("Columns", "age")
+    assert not user.all("Known before the outcome")
+    user.window.document.change(ConfirmKnownBeforehand("age"))
+    assert user.find("Known before the outcome").isChecked()
+    user.click("Known before the outcome")
+    assert user.study.model.known_beforehand == ()
+    assert not user.all("Known before the outcome")
