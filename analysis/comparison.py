@@ -8,16 +8,18 @@ from logitcheck.analysis.design.family import FAMILIES
 from logitcheck.analysis.drafting.draft import CHI2, DF, Draft, P
 from logitcheck.analysis.messages.model import Comparing
 from logitcheck.analysis.numerics.distributions import ChiSquare
-from logitcheck.analysis.results import Column, Results, Section
+from logitcheck.analysis.results import Column, Conclusion, Results, Section
 
 # The strongest evidence first; {} stands for auc or gini.
 _VALIDATED = [
+    ("summary", "{}", "as in the summary"),
     ("external", "{}", "new data"),
     ("bootstrap", "{}_corrected", "bootstrap"),
     ("cross_validation", "{}", "cross-validation"),
     ("splits", "{}_validation_median", "splits"),
 ]
 _SLOPES = {
+    "as in the summary": ("summary", "calibration_slope"),
     "new data": ("external", "calibration_slope"),
     "bootstrap": ("bootstrap", "slope_corrected"),
     "cross-validation": ("cross_validation", "calibration_slope"),
@@ -29,6 +31,14 @@ def compare(runs: dict[str, Results]) -> Section:
     samples = list(
         dict.fromkeys(results.likelihood.sample for results in runs.values() if results.likelihood)
     )
+    conclusions = [
+        [name, block.words]
+        for name, results in runs.items()
+        for block in results.summary.blocks
+        if isinstance(block, Conclusion)
+    ]
+    if conclusions:  # a run from a project of format 1 has none
+        draft.table("conclusions", "Their conclusions", [Column("Run"), Column("Conclusion")], conclusions)
     heads = [
         Column("Run"),
         Column("n", "count"),
@@ -62,7 +72,7 @@ def compare(runs: dict[str, Results]) -> Section:
 
 
 def _figures(results: Results) -> list[Any]:
-    metrics = {section.id: section.metrics for section in results.sections}
+    metrics = {section.id: section.metrics for section in results.parts}
     key, fitted = FAMILIES[results.study.model.family].concordance, results.likelihood
     validated = (
         (metrics.get(section, {}).get(metric.format(key)), method) for section, metric, method in _VALIDATED

@@ -123,6 +123,11 @@ class Bench:
             self.window.runner.results, ".pdf", lambda: self.wait(choosing) or self.folder / "report.pdf"
         )
 
+    def run_afresh(self, groups: int) -> None:
+        """The PDF of new results is not drafted yet."""
+        self.window.document.change(edits.SetOption("goodness_of_fit.groups", groups))
+        self.watch(self.window.runner.start, lambda: self.window.runner.current is not None)
+
     def small(self) -> None:
         window, runner, path = self.window, self.window.runner, self.data(1000)
         self.time("Import the libraries", lambda: pool().start(preload))
@@ -133,6 +138,7 @@ class Bench:
         self.time("Run again with one section’s option changed", runner.start, lambda: runner.current)
         self.export(choosing=2)
         self.time("Export the PDF, after 2 s in the file dialog", bool, within="< 3 s, ")
+        self.run_afresh(groups=9)
         self.time("Export the PDF, with no time in the file dialog", self.export)
         if sys.platform == "linux":
             used = []
@@ -163,6 +169,7 @@ class Bench:
         document.change(edits.SetOption("splits.repeats", 20), edits.SetOption("bootstrap.repeats", 20))
         self.time("Run with 20 splits and 20 draws", runner.start)
         self.time("Export its PDF", self.export)
+        self.run_afresh(groups=9)
         self.cancel("an export", self.export, window.exporter.worker, 0.5)
         self.time("Save the project", lambda: projects.save_to(project))
         self.time("Open the project", lambda: projects.open(project))
