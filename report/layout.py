@@ -1,7 +1,7 @@
 """Which blocks share a line of the page."""
 
-from logitcheck.analysis.results import Bars, Block, Chart, Conclusion, Forest, Section, Table, Text
-from logitcheck.report import fonts, tables
+from logitcheck.analysis.results import Bars, Block, Chart, Forest, Table, Text
+from logitcheck.report import fonts, page_one, tables
 from logitcheck.report.charts.grid import row_names
 from logitcheck.report.outline import Item
 from logitcheck.report.page import HALF_WIDTH, TEXT_WIDTH
@@ -10,6 +10,10 @@ from logitcheck.report.page import HALF_WIDTH, TEXT_WIDTH
 def lines(items: list[Item]) -> list[list[Item]]:
     """Small blocks pair up with a neighbour, by these pairings in order of preference."""
     found = [[item] for item in items]
+    plan = page_one.plan([item.block for item in items])
+    for index, item in enumerate(items):
+        if plan and item.block is plan.aside:
+            found[index - 1].append(*found.pop(index))
     for pairing in {Chart}, {Chart, Table}, {Chart, Text}, {Table}:
         for index in range(len(found) - 1):
             pair = found[index] + found[index + 1]
@@ -28,11 +32,6 @@ def lines(items: list[Item]) -> list[list[Item]]:
 def width(line: list[Item]) -> float:
     """Of each block on the line, in inches."""
     return TEXT_WIDTH if len(line) == 1 else HALF_WIDTH
-
-
-def chart_height(section: Section) -> float | None:
-    """In inches, for the one chart that must leave room for the rest of page one."""
-    return 1.7 if any(isinstance(block, Conclusion) for block in section.blocks) else None
 
 
 def _small(block: Block) -> bool:

@@ -8,6 +8,7 @@ from logitcheck.analysis.results import Block, Chart, Results, Table
 from logitcheck.report.text import one_line, printable
 
 GUIDE = "How to read this"
+NOTES = "Notes"
 NEXT_STEP = "Next step"
 NEXT_STEPS = "What to do next"
 _MONTHS = "January February March April May June July August September October November December"

@@ -4,8 +4,10 @@ from base64 import b64encode
 from collections.abc import Callable
 from pathlib import Path
 
+from matplotlib.figure import Figure
+
 from logitcheck.analysis.results import VERDICT_WORDS, Chart, Results, Section
-from logitcheck.report import fonts, layout, outline, page, signs, tables
+from logitcheck.report import fonts, layout, outline, page, page_one, signs, tables
 from logitcheck.report.charts.figures import strips
 from logitcheck.report.charts.svg import svg
 from logitcheck.report.logo import read_logo
@@ -21,9 +23,15 @@ def write(results: Results) -> bytes:
 
 def draw(section: Section) -> list[Drawing]:
     """Its charts in order. They depend on nothing else, so they outlast a change of title or paper."""
+    blocks = printable(section.blocks)
+    plan = page_one.plan(blocks)
+
+    def sized(chart: Chart, width: float) -> list[Figure]:
+        return strips(chart, plan.chart_width, plan.chart_height) if plan else strips(chart, width)
+
     return [
-        [svg(strip) for strip in strips(item.block, layout.width(line), layout.chart_height(section))]
-        for line in layout.lines([outline.Item(block) for block in printable(section.blocks)])
+        [svg(strip) for strip in sized(item.block, layout.width(line))]
+        for line in layout.lines([outline.Item(block) for block in blocks])
         for item in line
         if isinstance(item.block, Chart)
     ]
@@ -44,12 +52,14 @@ def html(
         paper=results.study.report.paper,
         screen=screen,
         page=page,
+        page_one=page_one,
         signs=signs,
         fonts=fonts,
         layout=layout,
         typeset=tables.typeset,
         font_url=font_url,
         data_uri=_data_uri,
+        NOTES=outline.NOTES,
         GUIDE=outline.GUIDE,
         NEXT_STEP=outline.NEXT_STEP,
         NEXT_STEPS=outline.NEXT_STEPS,

@@ -7,6 +7,7 @@ from typing import Any
 import docx
 from docx.document import Document
 from docx.enum.style import WD_STYLE_TYPE
+from docx.enum.table import WD_CELL_VERTICAL_ALIGNMENT
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml import parse_xml
 from docx.oxml.ns import qn
@@ -24,10 +25,10 @@ from logitcheck.analysis.results import (
     Table,
     Text,
 )
-from logitcheck.report import layout, page, signs, tables
+from logitcheck.report import page, page_one, signs, tables
 from logitcheck.report.charts import figures
-from logitcheck.report.logo import read_logo
-from logitcheck.report.outline import GUIDE, NEXT_STEP, NEXT_STEPS, Item, Outline, Part, outline
+from logitcheck.report.logo import Logo, read_logo
+from logitcheck.report.outline import GUIDE, NEXT_STEP, NEXT_STEPS, NOTES, Item, Outline, Part, outline
 from logitcheck.report.templating import TEMPLATES
 
 # The bundled face would be missing wherever the file is opened. Every system has this one or its twin.
@@ -35,8 +36,8 @@ FONT, WIDER = "Arial", 1.12
 # Points of type, colour, and points of space before and after.
 _STYLES = {
     "Normal": (9.5, page.INK, 0, 5),
-    "Title": (20, page.INK, 0, 4),
-    "Subtitle": (11, page.MUTED, 0, 10),
+    "Title": (16, page.INK, 0, 2),
+    "Subtitle": (10, page.MUTED, 0, 6),
     "Heading 1": (13, page.ACCENT, 14, 4),
     "Heading 2": (10.5, page.INK, 9, 3),
     "TOC Heading": (13, page.ACCENT, 14, 4),
@@ -51,6 +52,7 @@ _STYLES = {
     "Table Note": (8, page.MUTED, 3, 6),
     "Conclusion": (15, page.INK, 0, 2),
     "Answer": (8.5, page.INK, 0, 0),
+    "Aside": (9, page.INK, 0, 0),
     "Next Step": (8.5, page.INK, 0, 2),
     **dict.fromkeys(VERDICT_WORDS.values(), (9.5, page.INK, 3, 5)),
 }
@@ -61,18 +63,13 @@ def write(results: Results) -> bytes:
     report, document = outline(results), docx.Document()
     _set_styles(document)
     _set_page(document, report, results)
-    if logo := read_logo(results.study.report.logo):
-        _picture(document, logo.png, logo.width, "Logo").alignment = WD_ALIGN_PARAGRAPH.RIGHT
-    document.add_paragraph(report.title, "Title")
-    document.add_paragraph(report.byline, "Subtitle")
-    if report.notes:
-        document.add_paragraph(report.notes)
-    for number, (part, section) in enumerate(zip(report.parts, results.parts, strict=True)):
-        if number == 1:
-            _contents(document, report.parts[1:])
+    _title(document, report, read_logo(results.study.report.logo))
+    _summary(document, report)
+    _contents(document, report.parts[1:])
+    for number, part in enumerate(report.parts[1:], 1):
         _extend(document.add_paragraph(style="Heading 1"), "heading", part, number)
         for item in part.items:
-            _block(document, report, item, layout.chart_height(section))
+            _block(document, report, item)
     file = BytesIO()
     document.save(file)
     return file.getvalue()
@@ -95,6 +92,7 @@ def _set_styles(document: Document) -> None:
             style.base_style = styles["Normal"]
     step = document.styles["Next Step"].paragraph_format
     step.left_indent, step.first_line_indent = Pt(16), Pt(-16)
+    document.styles["Aside"].paragraph_format.left_indent = Pt(12)
     document.styles["Caption"].paragraph_format.keep_with_next = True
     # Otherwise Word opens the file in its compatibility mode.
     for setting in document.settings.element.iter(qn("w:compatSetting")):
@@ -106,7 +104,8 @@ def _set_page(document: Document, report: Outline, results: Results) -> None:
     section, (width, height) = document.sections[0], page.PAPERS[results.study.report.paper]
     section.page_width, section.page_height = Inches(width), Inches(height)
     section.left_margin = section.right_margin = Inches((width - page.TEXT_WIDTH) / 2)
-    section.top_margin = section.bottom_margin = Inches(0.85)
+    section.top_margin = section.bottom_margin = Inches(0.65)
+    section.header_distance = section.footer_distance = Inches(0.35)
     section.different_first_page_header_footer = True
     section.header.paragraphs[0].text = report.running_head
     for footer in section.footer, section.first_page_footer:
@@ -117,13 +116,57 @@ def _set_page(document: Document, report: Outline, results: Results) -> None:
     about.created = about.modified = datetime.fromisoformat(results.date)
 
 
+def _title(document: Document, report: Outline, logo: Logo | None) -> None:
+    place: Any = document
+    if logo:
+        place, corner = _side_by_side(document, page.TEXT_WIDTH - logo.width - 0.2)
+        _picture(corner.add_paragraph(), logo.png, logo.width, "Logo").alignment = WD_ALIGN_PARAGRAPH.RIGHT
+    place.add_paragraph(report.title, "Title")
+    place.add_paragraph(report.byline, "Subtitle")
+
+
+def _summary(document: Document, report: Outline) -> None:
+    items = report.parts[0].items
+    plan = page_one.plan([item.block for item in items])
+    if plan:
+        for name in "Answer", "Next Step":
+            document.styles[name].font.size = Pt(plan.points - 0.5)  # Arial is the larger at any size
+    for item in items:
+        if plan and isinstance(item.block, Chart):
+            _caption(document, item.label, item.block.title)
+            place: Any = document
+            if plan.aside:
+                place, beside = _side_by_side(document, plan.chart_width)
+                beside.add_paragraph(plan.aside.text, "Aside")
+                beside.vertical_alignment = WD_CELL_VERTICAL_ALIGNMENT.CENTER
+            for strip in figures.strips(item.block, plan.chart_width, plan.chart_height):
+                _picture(
+                    place.add_paragraph(style="Answer"),
+                    figures.encoded(strip, "png"),
+                    plan.chart_width,
+                    item.block.alt,
+                )
+        elif not (plan and item.block is plan.aside):
+            _block(document, report, item)
+    if report.notes:
+        paragraph = document.add_paragraph()
+        paragraph.add_run(f"{NOTES}. ").bold = True
+        paragraph.add_run(report.notes)
+
+
+def _side_by_side(document: Document, left: float) -> tuple[Any, ...]:
+    """Two cells with no paragraphs yet, the first so many inches wide."""
+    _table(document, _xml("halves", [round(1440 * left), round(1440 * (page.TEXT_WIDTH - left))]))
+    return document.tables[-1].rows[0].cells
+
+
 def _contents(document: Document, parts: list[Part]) -> None:
-    document.add_paragraph("Contents", "TOC Heading")
+    document.add_paragraph("Contents", "TOC Heading").paragraph_format.page_break_before = True
     for part in parts:
         _extend(document.add_paragraph(style="toc 1"), "entry", part, part is parts[0], part is parts[-1])
 
 
-def _block(document: Document, report: Outline, item: Item, chart_height: float | None) -> None:
+def _block(document: Document, report: Outline, item: Item) -> None:
     match block := item.block:
         case Text():
             paragraph = document.add_paragraph(style=_ROLES[block.role])
@@ -148,9 +191,9 @@ def _block(document: Document, report: Outline, item: Item, chart_height: float 
             _table(document, _xml("table", block, typeset, twips), block.note)
         case Chart():
             _caption(document, item.label, block.title)
-            for index, strip in enumerate(figures.strips(block, page.TEXT_WIDTH, chart_height)):
+            for index, strip in enumerate(figures.strips(block, page.TEXT_WIDTH)):
                 alt = f"{item.label}, continued" if index else block.alt
-                _picture(document, figures.encoded(strip, "png"), page.TEXT_WIDTH, alt)
+                _picture(document.add_paragraph(), figures.encoded(strip, "png"), page.TEXT_WIDTH, alt)
         case Conclusion():
             _table(document, _xml("conclusion", block, signs.CONCLUSIONS[block.code]))
         case Answers():
@@ -165,7 +208,8 @@ def _block(document: Document, report: Outline, item: Item, chart_height: float 
 def _table(document: Document, table: Any, note: str = "") -> None:
     # Even an empty note stays, as a hairline, since it parts the table from whatever follows.
     paragraph = document.add_paragraph(note, "Table Note")
-    paragraph.paragraph_format.line_spacing = None if note else Pt(1)
+    if not note:
+        paragraph.paragraph_format.line_spacing, paragraph.paragraph_format.space_after = Pt(1), Pt(0)
     _element(paragraph).addprevious(table)
 
 
@@ -180,10 +224,9 @@ def _caption(document: Document, label: str, title: str) -> None:
     paragraph.add_run(title)
 
 
-def _picture(document: Document, png: bytes, inches: float, alt: str) -> Paragraph:
-    paragraph = document.add_paragraph()
+def _picture(paragraph: Paragraph, png: bytes, inches: float, alt: str) -> Paragraph:
     paragraph.add_run().add_picture(BytesIO(png), Inches(inches))
-    (inline,) = _element(paragraph).iter(qn("wp:inline"))
+    (inline,) = paragraph.part.element.xpath("(.//wp:inline)[last()]")
     inline.find(qn("wp:docPr")).set("descr", alt)
     inline.attrib.update({"distL": "0", "distR": "0"})  # LibreOffice would indent it
     return paragraph

@@ -85,12 +85,12 @@
 {% macro run(words, points, colour, bold=false, font="") %}
 <w:r><w:rPr>
 {% if font %}<w:rFonts w:ascii="{{ font }}" w:hAnsi="{{ font }}" w:eastAsia="{{ font }}" w:cs="{{ font }}"/>{% endif %}
-{% if bold %}<w:b/><w:bCs/>{% endif %}<w:color w:val="{{ colour }}"/>{{ size(points) }}
+{% if bold %}<w:b/><w:bCs/>{% endif %}<w:color w:val="{{ colour }}"/>{% if points %}{{ size(points) }}{% endif %}
 </w:rPr><w:t xml:space="preserve">{{ words }}</w:t></w:r>
 {% endmacro %}
 
 {% macro evidence(part, page) %}
-{% if part %}<w:hyperlink w:anchor="{{ part.anchor }}">{{ run(part.reference, 8, page.ACCENT) }}</w:hyperlink>{% endif %}
+{% if part %}<w:hyperlink w:anchor="{{ part.anchor }}">{{ run(part.reference, 7.5, page.ACCENT) }}</w:hyperlink>{% endif %}
 {% endmacro %}
 
 {% macro cell(twips, ground="") %}
@@ -113,7 +113,7 @@
 <w:tblBorders><w:insideH w:val="single" w:sz="4" w:color="d5dae1"/></w:tblBorders>
 <w:tblLayout w:type="fixed"/>
 <w:tblCellMar><w:top w:w="{{ padding }}" w:type="dxa"/><w:left w:w="0" w:type="dxa"/><w:bottom w:w="{{ padding }}" w:type="dxa"/><w:right w:w="0" w:type="dxa"/></w:tblCellMar>
-<w:tblCaption w:val="{{ title }}"/>
+{% if title %}<w:tblCaption w:val="{{ title }}"/>{% endif %}
 </w:tblPr>
 <w:tblGrid>{% for width in twips %}<w:gridCol w:w="{{ width }}"/>{% endfor %}</w:tblGrid>
 {{ caller() }}
@@ -126,35 +126,43 @@
 <w:tr><w:trPr><w:cantSplit/></w:trPr>
 {{ symbol(twips[0], sign, 24) }}
 {% call cell(twips[1], sign.ground) %}
-<w:p><w:pPr><w:pStyle w:val="Conclusion"/><w:ind w:right="200"/></w:pPr>{{ run(block.words, 15, sign.ink, true) }}</w:p>
-<w:p><w:pPr><w:pStyle w:val="Answer"/><w:ind w:right="200"/></w:pPr>{{ run(block.text, 9.5, sign.ink) }}</w:p>
+<w:p><w:pPr><w:pStyle w:val="Conclusion"/><w:ind w:left="80" w:right="200"/></w:pPr>{{ run(block.words, 15, sign.ink, true) }}</w:p>
+<w:p><w:pPr><w:pStyle w:val="Answer"/><w:ind w:left="80" w:right="200"/></w:pPr>{{ run(block.text, 9.5, sign.ink) }}</w:p>
 {% endcall %}
 </w:tr>
 {% endcall %}
 {% endmacro %}
 
 {% macro answers(block, report, signs, page) %}
-{% set twips = [360, 9288] %}
-{% call grid("Answers", twips, 45) %}
+{% set twips = [360, 2800, 5718, 770] %}
+{% call grid("Answers", twips, 50) %}
 {% for answer in block.answers %}
 <w:tr><w:trPr><w:cantSplit/></w:trPr>
 {{ symbol(twips[0], signs.ANSWERS[answer.verdict], 11) }}
 {% call cell(twips[1]) %}
-<w:p><w:pPr><w:pStyle w:val="Answer"/>
-<w:tabs><w:tab w:val="left" w:pos="3400"/><w:tab w:val="right" w:pos="8350"/><w:tab w:val="right" w:pos="9280"/></w:tabs>
-<w:ind w:left="120"/></w:pPr>
-{{ run(answer.question, 9, page.INK, true) }}<w:r><w:tab/></w:r>
-{{ run(answer.word, 9, signs.word_colour(answer.verdict), true) }}<w:r><w:tab/></w:r>
-{{ run(answer.figure, 8, page.MUTED) }}<w:r><w:tab/></w:r>
-{{ evidence(report.part(answer.section), page) }}
+<w:p><w:pPr><w:pStyle w:val="Answer"/><w:ind w:left="100" w:right="60"/></w:pPr>
+{{ run(answer.question, 9, page.INK) }}<w:r><w:br/></w:r>{{ run(answer.word, 9.5, signs.word_colour(answer.verdict), true) }}
 </w:p>
-<w:p><w:pPr><w:pStyle w:val="Answer"/><w:ind w:left="120"/></w:pPr>{{ text(answer.sentence) }}</w:p>
+{% endcall %}
+{% call cell(twips[2]) %}
+<w:p><w:pPr><w:pStyle w:val="Answer"/></w:pPr>{{ text(answer.sentence ~ " ") }}{{ run(answer.figure | replace(" ", "\u00a0"), none, page.MUTED) }}</w:p>
+{% endcall %}
+{% call cell(twips[3]) %}
+<w:p><w:pPr><w:pStyle w:val="Answer"/><w:jc w:val="right"/></w:pPr>{{ evidence(report.part(answer.section), page) }}</w:p>
 {% endcall %}
 </w:tr>
 {% endfor %}
 {% endcall %}
 {% endmacro %}
 
+{% macro halves(twips) %}
+{% call grid("", twips, 0) %}
+<w:tr><w:trPr><w:cantSplit/></w:trPr>
+{% for width in twips %}<w:tc><w:tcPr><w:tcW w:w="{{ width }}" w:type="dxa"/></w:tcPr></w:tc>{% endfor %}
+</w:tr>
+{% endcall %}
+{% endmacro %}
+
 {% macro step(number, words, part, page) %}
-<w:p {{ W }}>{{ run(number ~ ".", 8.5, page.INK, true) }}<w:r><w:tab/></w:r>{{ text(words ~ " ") }}{{ evidence(part, page) }}</w:p>
+<w:p {{ W }}>{{ run(number ~ ".", none, page.INK, true) }}<w:r><w:tab/></w:r>{{ text(words ~ " ") }}{{ evidence(part, page) }}</w:p>
 {% endmacro %}

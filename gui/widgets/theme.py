@@ -122,16 +122,18 @@ def _style_sheet(t: Theme, points: float) -> str:
         QFrame[role="{code}_conclusion"] QLabel {{ color: #{sign.ink}; }}"""
         for code, sign in signs.CONCLUSIONS.items()
     )
+    # As on paper, a concern alone is solid.
+    looks = {"concern": (t.paper, t.verdicts["concern"][0]), "unassessed": (t.muted, t.window)}
     badges = "".join(
-        f"""QLabel[role="{verdict or "unassessed"}_badge"] {{ color: #{sign.ink}; background: #{sign.ground};
-        font-size: 16px; font-weight: 600; border-radius: 12px; min-width: 24px; max-width: 24px;
-        min-height: 24px; max-height: 24px; }}"""
-        for verdict, sign in signs.ANSWERS.items()
+        f"""QLabel[role="{verdict}_badge"] {{ color: {ink}; background: {ground}; font-size: 16px;
+        font-weight: 600; border: 1px solid {ground if verdict == "concern" else ink}; border-radius: 13px;
+        min-width: 24px; max-width: 24px; min-height: 24px; max-height: 24px; }}"""
+        for verdict, (ink, ground) in (t.verdicts | looks).items()
     )
     return f"""{verdicts}{conclusions}{badges}
     QLabel[role="conclusion_symbol"] {{ font-size: {points * 2.6:.0f}pt; font-weight: 600; min-width: 56px; }}
     QLabel[role="unassessed_word"] {{ color: {t.muted}; font-weight: 600; }}
-    QFrame[role="answer"] {{ border-bottom: 1px solid {t.line}; }}
+    QFrame[role="rule"] {{ background: {t.line}; min-height: 1px; max-height: 1px; }}
     QLabel[role="display"] {{ font-size: {points * 2:.0f}pt; font-weight: 600; }}
     QLabel[role="title"] {{ font-size: {points * 1.5:.0f}pt; font-weight: 600; }}
     QLabel[role="heading"] {{ font-size: {points * 1.1:.0f}pt; font-weight: 600; }}

@@ -94,7 +94,7 @@ class Cell(Struct, frozen=True):
     @property
     def legend(self) -> tuple[list[str], int]:
         """Its wrapped labels, and the most columns that they fit in."""
-        ems = (_SIDE_LEGEND - 0.1 if self.side_legend else self._free_width + 0.1) / EM
+        ems = (_SIDE_LEGEND - 0.1 if self.side_legend else self._free_width + 0.3) / EM
         labels = [fonts.wrapped(name, ems - _KEY) for name in legend_names(self.plot)]
         widths = np.array([fonts.width(label) + _KEY for label in labels])
         for columns in range(1 if self.side_legend else len(labels), 1, -1):

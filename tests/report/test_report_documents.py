@@ -79,7 +79,7 @@ def test_the_contents_agree_with_the_bookmarks(reader, pages):
         if isinstance(mark, dict)
     }
     assert list(marks) == ["Summary", "Contents", "1 The model", "2 Many terms", "Appendix"]
-    listed = dict(re.findall(r"(The model|Many terms|Appendix)[ .]{9,}(\d)", pages[0]))
+    listed = dict(re.findall(r"(The model|Many terms|Appendix)[ .]{9,}(\d)", pages[marks["Contents"] - 1]))
     assert list(map(int, listed.values())) == list(marks.values())[2:]
 
 
@@ -107,14 +107,15 @@ def test_chart_text_is_searchable(samples):
     assert set(wanted) <= set(live)
 
 
-@pytest.mark.parametrize(("paragraphs", "page"), [(3, 1), (28, 2), (55, 2)])
-def test_sections_start_under_a_short_summary_and_after_a_full_one(samples, paragraphs, page):
+@pytest.mark.parametrize("paragraphs", [20, 60])
+def test_the_contents_are_on_page_two_even_if_the_summary_runs_over(samples, paragraphs):
     summary = Section("summary", "Summary", {}, [Text("A finding.")] * paragraphs)
-    results = samples.results(Section("model", "The model", {}, [Text("It ranks well.")]))
-    reader = PdfReader(BytesIO(pdf.write(msgspec.structs.replace(results, summary=summary))))
-    assert len(reader.pages) == page
-    assert "It ranks well." in reader.pages[page - 1].extract_text()
-    assert sum(each.extract_text().count("Contents") for each in reader.pages) == 1
+    results = samples.results(Section("model", "The model", {}, [Text("It ranks well.")]), summary=summary)
+    pages = [page.extract_text() for page in PdfReader(BytesIO(pdf.write(results))).pages]
+    assert [("Contents" in page, "It ranks well." in page) for page in pages] == [
+        (False, False),
+        (True, True),
+    ]
 
 
 def test_the_renderer_may_not_read_a_file(tmp_path):
@@ -139,13 +140,16 @@ def test_the_web_page_is_self_contained_and_escaped(results):
 
 def test_word_has_real_tables_styles_and_described_pictures(results):
     document = docx.Document(BytesIO(word.write(results)))
-    first = document.tables[0]
+    title, first, *others = document.tables  # the title shares one with the logo
     assert [cell.text for cell in first.columns[0].cells][1 : len(MARKUP) + 1] == MARKUP
     assert [cell.text for cell in first.rows[2].cells][1:] == ["−12.34", "1,200", "25.0%", "< 0.001"]
-    styled = {(paragraph.style.name, paragraph.text) for paragraph in document.paragraphs}
+    styled = {
+        (paragraph.style.name, paragraph.text)
+        for paragraph in [*title.cell(0, 0).paragraphs, *document.paragraphs]
+    }
     assert {("Title", TITLE), ("Heading 1", "2  Many terms"), ("Caption", "Table 2. Odds ratios")} <= styled
     assert document.element.xpath("//wp:docPr/@descr").count("A description for screen readers.") == 3
-    assert len(document.element.xpath("//w:tblHeader")) == len(document.tables) == 3
+    assert len(document.element.xpath("//w:tblHeader")) == 1 + len(others) == 3
 
 
 def test_excel_has_numbers_as_numbers_and_labels_as_text(results):

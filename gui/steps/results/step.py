@@ -15,7 +15,13 @@ from logitcheck.gui.state.document import Document
 from logitcheck.gui.state.runner import Runner
 from logitcheck.gui.steps.commands import StepCommands
 from logitcheck.gui.steps.empty_page import empty_page
-from logitcheck.gui.steps.results.summary import Leads, answers_view, conclusion_view, next_steps_view
+from logitcheck.gui.steps.results.summary import (
+    Leads,
+    answers_view,
+    conclusion_view,
+    in_window_order,
+    next_steps_view,
+)
 from logitcheck.gui.steps.results.threshold import ThresholdSlider
 from logitcheck.gui.widgets.blocks import block_view
 from logitcheck.gui.widgets.buttons import OptionalButton, action_button, button
@@ -133,13 +139,18 @@ class ResultsStep(QWidget):
             self._page.hold(self._section_page(section) if section else None)
 
     def _section_page(self, section: Section) -> QWidget:
-        views = [self._view(block, section) for block in section.blocks]
-        # Straight after the lead, where it is seen without scrolling.
-        views[1:1] = [
-            ThresholdSlider(it, self._adopt) for it in section.blocks if isinstance(it, Table) and it.scan
-        ]
-        column = centred(Label(section.title, "title"), *views, width=940)
-        page = scrolled(section.title, panel(column, None, role="paper", margin=20))
+        if any(isinstance(block, Conclusion) for block in section.blocks):
+            views = [self._view(block, section) for block in in_window_order(section.blocks)]
+            content = panel(centred(*views, width=1100, gap=6), None, role="paper", margin=10)
+        else:
+            views = [self._view(block, section) for block in section.blocks]
+            # Straight after the lead, where it is seen without scrolling.
+            views[1:1] = [
+                ThresholdSlider(it, self._adopt) for it in section.blocks if isinstance(it, Table) and it.scan
+            ]
+            column = centred(Label(section.title, "title"), *views, width=940)
+            content = panel(column, None, role="paper", margin=20)
+        page = scrolled(section.title, content)
         return panel(page, role="card", margin=4)
 
     def _view(self, block: Block, section: Section) -> QWidget:

@@ -1,6 +1,6 @@
 """The summary's conclusion, answers and next steps, with the buttons that lead on from them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -8,14 +8,17 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QFont, QFontDatabase
 from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 
-from logitcheck.analysis.results import Answer, Answers, Conclusion, NextStep, NextSteps
+from logitcheck.analysis.results import Answer, Answers, Block, Conclusion, NextStep, NextSteps
 from logitcheck.gui.widgets.buttons import action_button, button
 from logitcheck.gui.widgets.findings import ApplyRemedy
-from logitcheck.gui.widgets.layout import line, panel
+from logitcheck.gui.widgets.layout import line, panel, row
 from logitcheck.gui.widgets.properties import named
 from logitcheck.gui.widgets.text import Label, tip
 from logitcheck.report import fonts, signs
 from logitcheck.report.outline import NEXT_STEPS
+
+_LONGEST_UNWRAPPED = 36
+_NO_BREAK = "\u00a0"
 
 
 class Leads(NamedTuple):
@@ -27,16 +30,29 @@ class Leads(NamedTuple):
     new_data: QAction
 
 
+def in_window_order(blocks: list[Block]) -> list[Block]:
+    """What can be acted on comes first, so that a small screen shows it without scrolling."""
+    return sorted(blocks, key=lambda block: not isinstance(block, Conclusion | Answers | NextSteps))
+
+
 def conclusion_view(conclusion: Conclusion) -> QWidget:
     symbol = _symbol(signs.CONCLUSIONS[conclusion.code].symbol, "conclusion_symbol")
-    words = panel(Label(conclusion.words, "title"), Label(conclusion.text), gap=0)
-    content = line(words)
-    content.insertWidget(0, symbol)
+    content = row(symbol, panel(Label(conclusion.words, "title"), Label(conclusion.text), gap=0))
+    content.setStretch(1, 1)
     return named(panel(content, role=f"{conclusion.code}_conclusion", margin=8), "Conclusion")
 
 
 def answers_view(answers: Answers, leads: Leads) -> QWidget:
-    return named(panel(*(_answer_view(each, leads) for each in answers.answers), gap=0), "Answers")
+    """One grid, so that the questions' column is as wide as the longest needs in the system's type."""
+    grid = QGridLayout()
+    grid.setVerticalSpacing(2)
+    grid.setHorizontalSpacing(12)
+    for index, answer in enumerate(answers.answers):
+        for column, view in enumerate(_answer_views(answer, leads)):
+            grid.addWidget(view, 2 * index, column)
+        grid.addWidget(panel(role="rule"), 2 * index + 1, 0, 1, 4)
+    grid.setColumnStretch(2, 1)
+    return named(panel(grid), "Answers")
 
 
 def next_steps_view(steps: NextSteps, leads: Leads) -> QWidget:
@@ -44,26 +60,21 @@ def next_steps_view(steps: NextSteps, leads: Leads) -> QWidget:
         line(Label(f"{number}.  {step.text}"), *_step_buttons(step, leads))
         for number, step in enumerate(steps.steps, 1)
     ]
-    return named(panel(Label(NEXT_STEPS if lines else "", "heading"), *lines, gap=3), NEXT_STEPS)
+    view = panel(Label(NEXT_STEPS if lines else "", "heading"), *lines, gap=3)
+    view.setContentsMargins(0, 2, 0, 18)
+    return named(view, NEXT_STEPS)
 
 
-def _answer_view(answer: Answer, leads: Leads) -> QWidget:
+def _answer_views(answer: Answer, leads: Leads) -> Iterator[QWidget]:
     verdict = answer.verdict or "unassessed"
-    grid = QGridLayout()
-    grid.setVerticalSpacing(0)
-    grid.addWidget(_symbol(signs.ANSWERS[answer.verdict].symbol, f"{verdict}_badge"), 0, 0, 2, 1)
-    grid.addWidget(Label(answer.question, "strong"), 0, 1)
-    grid.addWidget(Label(answer.word, f"{verdict}_word", wrap=False), 0, 2)
-    grid.addWidget(Label(answer.figure, "muted", wrap=False), 0, 3)
-    grid.addWidget(Label(answer.sentence), 1, 1, 1, 3)
+    yield _symbol(signs.ANSWERS[answer.verdict].symbol, f"{verdict}_badge")
+    asked = Label(answer.question, wrap=len(answer.question) > _LONGEST_UNWRAPPED)
+    yield panel(None, asked, Label(answer.word, f"{verdict}_word"), None, gap=0)
+    yield Label(f"{answer.sentence}  {answer.figure.replace(' ', _NO_BREAK)}".strip())
     if title := leads.titles.get(answer.section):
         link = button("Details", partial(leads.turn_to, answer.section), "link")
         link.setToolTip(tip(title))
-        grid.addWidget(named(link, f"Details: {answer.question}"), 0, 4, 2, 1)
-    grid.setColumnMinimumWidth(1, 230)
-    grid.setColumnStretch(2, 1)
-    grid.setColumnMinimumWidth(4, 60)
-    return panel(grid, role="answer", margin=2)
+        yield named(link, f"Details: {answer.question}")
 
 
 def _step_buttons(step: NextStep, leads: Leads) -> list[QPushButton]:
@@ -72,7 +83,7 @@ def _step_buttons(step: NextStep, leads: Leads) -> list[QPushButton]:
     if step.command == "new_data":
         return [action_button("Test it on new data…", leads.new_data)]
     if title := leads.titles.get(step.section):
-        return [button(f"See {title}", partial(leads.turn_to, step.section))]
+        return [button(f"Go to “{title}”", partial(leads.turn_to, step.section))]
     return []
 
 
