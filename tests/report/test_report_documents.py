@@ -107,7 +107,7 @@ def test_chart_text_is_searchable(samples):
     assert set(wanted) <= set(live)
 
 
-@pytest.mark.parametrize("paragraphs", [20, 60])
+@pytest.mark.parametrize("paragraphs", [28, 60])
 def test_the_contents_are_on_page_two_even_if_the_summary_runs_over(samples, paragraphs):
     summary = Section("summary", "Summary", {}, [Text("A finding.")] * paragraphs)
     results = samples.results(Section("model", "The model", {}, [Text("It ranks well.")]), summary=summary)
