@@ -16,7 +16,7 @@ from logitcheck.analysis.results import Chart
 from logitcheck.gui.widgets import hover, theme, zoom
 from logitcheck.gui.widgets.properties import named, styled
 from logitcheck.gui.widgets.text import tip
-from logitcheck.report.charts import figures
+from logitcheck.report.charts import figures, style
 from logitcheck.report.text import printable
 
 _DPI = 124  # a little larger than on paper, to match the window's text
@@ -33,6 +33,12 @@ _PANS: dict[int, tuple[float, float]] = {
 
 def copy_chart(chart: Chart) -> None:
     QApplication.clipboard().setImage(QImage.fromData(figures.image(chart, "png")))
+
+
+class _Canvas(FigureCanvasQTAgg):
+    def draw(self) -> None:
+        with style.styled():  # matplotlib reads some settings only as it paints
+            super().draw()
 
 
 class ChartView(QFrame):
@@ -155,7 +161,7 @@ class ChartView(QFrame):
                 self._canvas.draw_idle()
             self._canvas.move((self.width() - width) // 2, (self.height() - self._canvas.height()) // 2)
         else:
-            self._coming = canvas = FigureCanvasQTAgg(Figure(self._inches, dpi))
+            self._coming = canvas = _Canvas(Figure(self._inches, dpi))
             canvas.resize(width, round(self._inches[1] * dpi))
             self._advance(canvas, figures.drawing(self.chart, canvas.figure, dark=theme.is_dark()), look)
 

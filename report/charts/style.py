@@ -52,6 +52,7 @@ def styled(palette: Palette = LIGHT) -> Iterator[None]:
         "font.size": POINTS,
         "text.parse_math": False,  # a dollar sign in a name is a dollar sign
         "text.usetex": False,
+        "text.hinting": "no_hinting",  # it takes a quarter of a paint, and barely shows
         "text.color": palette.ink,
         "axes.facecolor": "none",
         "axes.edgecolor": palette.muted,
