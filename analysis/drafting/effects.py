@@ -18,32 +18,33 @@ _POINTS = 50
 
 def effect_curves(inference: Inference, draft: Draft, job: Job) -> None:
     design = inference.fit.design
-    variables, count = design.formula.variables, design.sample.outcome.count
+    variables, count, full = design.formula.variables, design.sample.outcome.count, inference.full.fit.design
+    candidates = list(full.formula.variables)
     tallies = dict(
-        zip(
-            variables,
-            job.map(lambda name: Tally.of(design.values[name], count), list(variables)),
-            strict=True,
-        )
+        zip(candidates, job.map(lambda name: Tally.of(full.values[name], count), candidates), strict=True)
     )
-    numbers = [
-        name for name, variable in variables.items() if not variable.levels and len(tallies[name].values) > 2
+    continuous = [
+        name
+        for name in candidates
+        if not full.formula.variables[name].levels and len(tallies[name].values) > 2
     ]
+    numbers = [name for name in continuous if name in variables]
     # A table cannot show splines or interactions, so they come first; every spline is drawn.
     bent = [name for name in numbers if variables[name].knots]
     interacting = [name for name in numbers if _partners(design, name)]
     shown = list(dict.fromkeys([*bent, *interacting, *numbers]))[: max(len(bent), _PER_CHART)]
     typical = {
-        name: tally.values[tally.counts.argmax()] if name not in numbers else tally.quantiles(0.5)
+        name: tally.values[tally.counts.argmax()] if name not in continuous else tally.quantiles(0.5)
         for name, tally in tallies.items()
     }
     some = f" for {len(shown)} of the {len(numbers)} numeric predictors" if len(shown) < len(numbers) else ""
+    band = "the full model’s 95% band" if inference.before_selection else "its 95% band"
     for first in range(0, len(shown), _PER_CHART):
         names = shown[first : first + _PER_CHART]
         plots = [_curves(inference, name, tallies, typical) for name in names]
         draft.chart(
             f"effects_{first // _PER_CHART + 1}",
-            f"Predicted {design.family.prediction} with its 95% band{some}; other predictors are at their "
+            f"Predicted {design.family.prediction} with {band}{some}; other predictors are at their "
             "median or commonest value",
             f"Curves of the predicted {design.family.prediction} against"
             f" {listed(variables[name].name for name in names)}.",
@@ -66,7 +67,7 @@ def _partners(design: Design, name: str) -> list[str]:
 def _curves(
     inference: Inference, name: str, tallies: dict[str, Tally], typical: dict[str, np.ndarray]
 ) -> Curves:
-    design = inference.fit.design
+    design, full = inference.fit.design, inference.full
     family, variables = design.family, design.formula.variables
     grid = tallies[name].grid(_POINTS)
     settings: dict[str, dict[str, float]] = {"": {}}
@@ -82,10 +83,15 @@ def _curves(
         }
     series = []
     for title, setting in settings.items():
-        values = {other: np.full(_POINTS, value) for other, value in (typical | setting).items()}
-        rows = design.coordinates(values | {name: grid}, _POINTS)
-        eta, margin = rows @ inference.fit.theta, inference.multiplier * inference.errors(rows)
-        middle, lower, upper = (family.mean(each).tolist() for each in (eta, eta - margin, eta + margin))
+        values = {other: np.full(_POINTS, value) for other, value in (typical | setting).items()} | {
+            name: grid
+        }
+        eta = design.coordinates(values, _POINTS) @ inference.fit.predicting_theta
+        rows = full.fit.design.coordinates(values, _POINTS)
+        centre, margin = rows @ full.fit.predicting_theta, full.multiplier * full.errors(rows)
+        middle, lower, upper = (
+            family.mean(each).tolist() for each in (eta, centre - margin, centre + margin)
+        )
         series.append(Series(title, grid.tolist(), middle, "line", lower, upper))
     y = Axis(capitalised(family.prediction), scale=family.axis)
     return Curves(series, Axis(variables[name].name_with_unit), y)

@@ -27,8 +27,11 @@ class Coefficient:
 
     @property
     def ratios(self) -> list[float | None]:
-        logs = (self.estimate, self.low, self.high)
-        return [float(np.exp(log)) if abs(log) < _LARGEST_LOG_RATIO else None for log in logs]
+        return [ratio_of(log) for log in (self.estimate, self.low, self.high)]
+
+
+def ratio_of(log: float) -> float | None:
+    return float(np.exp(log)) if abs(log) < _LARGEST_LOG_RATIO else None
 
 
 def interval_method(inference: Inference, profile: bool) -> IntervalMethod:

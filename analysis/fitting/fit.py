@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from logitcheck.analysis.design.matrix import Design
-from logitcheck.analysis.fitting.engine.estimation import estimate
+from logitcheck.analysis.fitting.engine.estimation import estimate, with_fitted_intercept
 from logitcheck.analysis.fitting.engine.likelihood import Likelihood, Point
 from logitcheck.analysis.fitting.engine.separation import ScarceLevels, Separation, separation_of
 from logitcheck.analysis.job import Job
@@ -16,11 +16,14 @@ from logitcheck.analysis.numerics.matrices import gram, spread
 
 @dataclass(frozen=True)
 class Fit:
+    """Under Firth's method, predictions use an intercept of their own. Inference uses the estimates."""
+
     design: Design
     likelihood: Likelihood
     point: Point
     information: Array  # Fisher's, in the basis's coordinates
     separation: Separation | None
+    predicting_theta: Array
 
     @property
     def firth(self) -> bool:
@@ -40,8 +43,16 @@ class Fit:
 
     @cached_property
     def eta(self) -> Array:
-        """For each covariate pattern."""
-        return self.design.basis.x @ self.theta
+        """As predicted, for each covariate pattern."""
+        return self.design.basis.x @ self.predicting_theta
+
+    @cached_property
+    def estimated_eta(self) -> Array:
+        return self.design.basis.x @ self.theta if self.firth else self.eta
+
+    @cached_property
+    def estimated_mean(self) -> Array:
+        return self.design.family.mean(self.estimated_eta) if self.firth else self.mean
 
     @cached_property
     def mean(self) -> Array:
@@ -55,13 +66,19 @@ class Fit:
     def leverage(self, job: Job) -> Array:
         """For one subject of each record."""
         design = self.design
-        by_pattern = design.family.variance(self.mean) * spread(design.basis.x, self.covariance, job)
+        by_pattern = design.family.variance(self.estimated_mean) * spread(
+            design.basis.x, self.covariance, job
+        )
         return np.minimum(by_pattern[design.pattern] * design.sample.outcome.size, 1)
 
     @property
     def coefficients(self) -> Array:
         """Of the estimable columns."""
         return self.design.basis.to_coefficients @ self.theta
+
+    @property
+    def predicting_coefficients(self) -> Array:
+        return self.design.basis.to_coefficients @ self.predicting_theta
 
     @cached_property
     def constant(self) -> float:
@@ -72,8 +89,8 @@ class Fit:
     @cached_property
     def log_likelihood(self) -> float:
         """By subject, and without Firth's penalty."""
-        design = self.design
-        return float(design.family.log_likelihood(design.events, design.size, self.eta).sum()) + self.constant
+        design, eta = self.design, self.estimated_eta
+        return float(design.family.log_likelihood(design.events, design.size, eta).sum()) + self.constant
 
     @property
     def null_log_likelihood(self) -> float:
@@ -97,7 +114,7 @@ class Fit:
     def deviance(self) -> float:
         """By subject."""
         outcome = self.design.sample.outcome
-        eta = self.eta[self.design.pattern]
+        eta = self.estimated_eta[self.design.pattern]
         return float(outcome.count @ self.design.family.deviance(outcome.events, outcome.size, eta))
 
     @property
@@ -111,7 +128,10 @@ def fit_design(design: Design, always_firth: bool, job: Job) -> Fit:
     plainly_separated = ScarceLevels.of(design, design.flags(design.terms)).separate(likelihood)
     point, penalised = estimate(likelihood, likelihood.neutral(), job, plainly_separated | always_firth)
     if not penalised[0]:
-        return Fit(design, likelihood, point, point.curvature[0], None)
+        return Fit(design, likelihood, point, point.curvature[0], None, point.theta[0])
     family, x = design.family, design.basis.x
     information = gram(x, design.size * family.variance(family.mean(x @ point.theta[0])), job)
-    return Fit(design, replace(likelihood, firth=True), point, information, separation_of(design, job))
+    [predicting] = with_fitted_intercept(likelihood, point.theta, job)
+    return Fit(
+        design, replace(likelihood, firth=True), point, information, separation_of(design, job), predicting
+    )

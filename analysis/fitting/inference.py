@@ -40,11 +40,17 @@ class Comparison:
 class Inference:
     fit: Fit
     leverage: Array  # for one subject of each record
+    # Where terms were removed, the model with every candidate. Only its intervals hold their level.
+    before_selection: "Inference | None" = None
 
     @classmethod
     def of(cls, design: Design, always_firth: bool, job: Job) -> Self:
         fit = fit_design(design, always_firth, job)
         return cls(fit, fit.leverage(job))
+
+    @property
+    def full(self) -> "Inference":
+        return self.before_selection or self
 
     @cached_property
     def dispersion(self) -> Dispersion | None:
@@ -93,7 +99,7 @@ class Inference:
     @cached_property
     def sandwich(self) -> Array:
         fit = self.fit
-        return fit.covariance @ self._meat(fit.design.basis.x, fit.mean) @ fit.covariance
+        return fit.covariance @ self._meat(fit.design.basis.x, fit.estimated_mean) @ fit.covariance
 
     def errors(self, contrasts: Array) -> Array:
         """Of contrasts in the basis's coordinates."""
@@ -112,6 +118,26 @@ class Inference:
         whitened = np.linalg.solve(root.T, np.linalg.solve(root.T, self.sandwich).T)
         amounts, directions = np.linalg.eigh(whitened)
         return root.T @ directions * np.sqrt(np.maximum(amounts, self.fit.firth))
+
+    @property
+    def margins(self) -> Array:
+        """A row's coordinates times this are as long as half the 95% interval of its predicted η.
+
+        After selection, its standard error squared is the full model's plus the squared gap between the
+        two models. Both are averaged over the removed predictors, which a row lacks. This rule is our own.
+        """
+        if not (full := self.before_selection):
+            return self.multiplier * self.error_factor
+        design, wider = self.fit.design, full.fit.design
+        kept, share = design.basis.x[design.pattern[wider.example]], wider.size / wider.size.sum()
+        # Both bases are orthonormal, so this is the regression of the one on the other.
+        overlap = (kept.T * share) @ wider.basis.x
+        gap = full.fit.predicting_theta - self.fit.predicting_theta @ overlap
+        factor = full.multiplier * np.column_stack([full.error_factor, gap])
+        explained = overlap @ factor
+        rest = np.sqrt(max((factor**2).sum() - (explained**2).sum(), 0))
+        # What the kept terms cannot explain is the same for every row, so it goes with the intercept.
+        return np.column_stack([explained, rest * np.eye(len(explained))[0]])
 
     def compare(
         self, pairs: Sequence[tuple[Collection[Term], Collection[Term]]], job: Job
@@ -155,7 +181,7 @@ class Inference:
     def score_test(self, extra: Array, job: Job) -> ChiSquare:
         """Whether these further columns, by covariate pattern, would improve the model. It needs no refit."""
         design = self.fit.design
-        mean, information = self.fit.mean, self.fit.information
+        mean, information = self.fit.estimated_mean, self.fit.information
         adjusted = self._adjusted(extra, mean, information, np.zeros_like(information))
         variance = gram(adjusted, design.size * design.family.variance(mean), job)
         # What the model already holds leaves only rounding error, which must not count as a column.

@@ -76,13 +76,19 @@ class _Sample:
         penalty = 0 if penalised is None else np.log(svdvals(self._weighted(penalised, eta))).sum()
         return float(self.family.log_likelihood(self.events, self.size, eta).sum() + penalty)
 
+    def with_fitted_intercept(self, eta: Array) -> Array:
+        """With one outcome only, no intercept is best."""
+        if not self.family.rarer(self.events.sum(), self.size.sum()):
+            return eta
+        return eta + self._glm(np.ones((len(eta), 1)), eta)
+
     def _weighted(self, columns: Flags, eta: Array) -> Array:
         weights = self.size * self.family.variance(self.family.mean(eta))
         return orth(self.x[:, columns], _RANK) * np.sqrt(weights)[:, None]
 
-    def _glm(self, x: Array) -> Array:
+    def _glm(self, x: Array, offset: Array | None = None) -> Array:
         self.job.check()
-        model = GLM(self.events / self.size, x, _FAMILIES[self.family](), var_weights=self.size)
+        model = GLM(self.events / self.size, x, _FAMILIES[self.family](), offset, var_weights=self.size)
         # A model with a parameter for each pattern fits exactly, which statsmodels takes for a fault.
         exact = warnings.catch_warnings(action="ignore", category=PerfectSeparationWarning)
         with exact, np.errstate(divide="ignore", invalid="ignore"):
@@ -103,8 +109,10 @@ def fit_plainly(procedure: Procedure, events: Array, size: Array, job: Job) -> P
     if procedure.selection:
         kept = _selected(procedure.selection, sample, kept, penalised(kept))
     columns, penalty = design.columns_kept(kept), penalised(kept)
-    coefficients = np.zeros(len(columns))
-    coefficients[columns] = np.linalg.lstsq(sample.x[:, columns], sample.eta(columns, penalty), _RANK)[0]
+    coefficients, eta = np.zeros(len(columns)), sample.eta(columns, penalty)
+    if penalty is not None:
+        eta = sample.with_fitted_intercept(eta)
+    coefficients[columns] = np.linalg.lstsq(sample.x[:, columns], eta, _RANK)[0]
     if lacking := sample.rank(columns) < replace(sample, x=x / scale).rank(columns):
         # Of all the coefficients that fit this sample equally well, those whose terms vary least.
         unknown = null_space(sample.x[:, columns], _RANK)

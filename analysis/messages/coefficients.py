@@ -1,11 +1,15 @@
 """The model's coefficients and its equation."""
 
 from logitcheck.analysis.messages.message import Message, method
+from logitcheck.analysis.messages.references import Reference
 
 
 class Coefficients:
     empty = Message("No predictor was kept, so the model gives everyone the same {prediction}.")
     lead = Message("The model predicts {target} from {count:of predictor}.")
+    from_full = Message(
+        "The ratios and intervals that follow are from the full model, with {count:of candidate predictor}."
+    )
     none_clear = Message("Every {ratio}’s interval includes 1.")
     against = Message("{term} against {reference}")
     clearest = Message(
@@ -23,7 +27,8 @@ class Coefficients:
         " zero or at the reference level."
     )
     selected = Message(
-        "These terms were chosen from the same data, so the intervals and p-values are optimistic."
+        "The selected model makes the predictions. The intervals and p-values are those of the full model,"
+        " with every candidate, because a selected model’s own are too hopeful."
     )
     unreadable = Message(
         "Where a ratio is unreadably small or large, give its predictor a more suitable step."
@@ -31,6 +36,10 @@ class Coefficients:
     likelihood = Message(
         "Log-likelihood {value:fixed4} (no predictors: {null:fixed4}); AIC {aic:fixed4}; BIC {bic:fixed4};"
         " {parameters:of parameter} with the intercept."
+    )
+    own_intercept = Message(
+        "The intercept and log-likelihood here are Firth’s own. To predict, the intercept is fitted again,"
+        " to {predicting:number}, so that as many events are predicted as were seen."
     )
     penalised = Message("The p-values are from penalised likelihood-ratio tests.")
     guide = Message(
@@ -44,6 +53,15 @@ class Coefficients:
         }
     )
     methods = method("{ratio!c}s are given with 95% {intervals} intervals.")
+    methods_full = method(
+        "{ratio!c}s are given with 95% {intervals} intervals from the full model, before selection; the"
+        " selected model’s estimates are given without intervals."
+    )
+    methods_intercept = method(
+        "For predictions, the intercept was estimated again by maximum likelihood with Firth’s other"
+        " coefficients held fixed (FLIC).",
+        Reference.PUHR,
+    )
 
 
 class Equation:
@@ -51,6 +69,9 @@ class Equation:
         {"logistic": "Risk of {target}: 1 / (1 + exp(−L))", "poisson": "Expected events: exp(L)"}
     )
     exposed = Message("Expected events: exp(L) × {exposure}")
+    refitted_intercept = Message(
+        "The first number is the intercept fitted again for predictions. Firth’s own is {own}."
+    )
     brackets = Message("A condition in [brackets] counts as 1 when it holds and 0 otherwise.")
     spline = Message(
         "A spline of x with knots t(1) … t(k) has a term j = 1 … k − 2, marked by j primes, equal to"

@@ -32,6 +32,10 @@ class Reference(Enum):
     OBUCHOWSKI = (
         "Obuchowski NA. Nonparametric analysis of clustered ROC curve data. Biometrics 1997;53:567–578."
     )
+    PUHR = (
+        "Puhr R, Heinze G, Nold M, Lusa L, Geroldinger A. Firth’s logistic regression with rare events: "
+        "accurate effect estimates and predictions? Stat Med 2017;36:2302–2317."
+    )
     RILEY_SIZE = (
         "Riley RD, Ensor J, Snell KIE, et al. Calculating the sample size required for developing a clinical "
         "prediction model. BMJ 2020;368:m441."

@@ -63,11 +63,10 @@ def saved_model(inference: Inference, job: Job) -> SavedModel:
     design, sample = fit.design, fit.design.sample
     variables, outcome = design.formula.variables, sample.outcome
     coefficients = np.zeros(len(design.basis.estimable))
-    coefficients[design.basis.estimable] = fit.coefficients
-    margins = np.zeros((len(coefficients), fit.parameters))
-    margins[design.basis.estimable] = (
-        inference.multiplier * design.basis.to_coefficients @ inference.error_factor
-    )
+    coefficients[design.basis.estimable] = fit.predicting_coefficients
+    of_estimable = design.basis.to_coefficients @ inference.margins
+    margins = np.zeros((len(coefficients), of_estimable.shape[1]))
+    margins[design.basis.estimable] = of_estimable
 
     def population(name: str) -> Population:
         if levels := len(variables[name].levels):

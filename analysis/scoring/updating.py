@@ -14,7 +14,7 @@ def shrunk_coefficients(fit: Fit, factor: float, job: Job) -> Array:
     [shift] = regress(
         design.family, no_columns, design.events, design.size, job, factor * fit.eta
     ).coefficients
-    return recalibrated(fit.coefficients, shift, factor)
+    return recalibrated(fit.predicting_coefficients, shift, factor)
 
 
 def recalibrated(coefficients: Array, intercept: float, slope: float) -> Array:

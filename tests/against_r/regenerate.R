@@ -121,7 +121,7 @@ cases <- list(
     fit <- step(full, trace = 0)
     steps <- fit$anova[-1, ]
     p <- predicted(fit)
-    c(selection_sections(fit, steps$Deviance, steps$Df), list(
+    c(selection_sections(fit, fit_glm(CANDIDATES, patients), steps$Deviance, steps$Df), list(
       splits = splits_section(p, stepping(full), repeats = 1000),
       bootstrap = bootstrap_section(p, bootstrap_draws(p, stepping(full), repeats = 1000))
     ))
@@ -136,7 +136,7 @@ cases <- list(
       steps <- rbind(steps, weakest)
       fit <- fit_glm(update(formula(fit), paste("~ . -", rownames(weakest))), patients)
     }
-    selection_sections(fit, steps$LRT, steps$Df)
+    selection_sections(fit, fit_glm(CANDIDATES, patients), steps$LRT, steps$Df)
   },
   repeated_subjects = function() {
     d <- read_data("repeated")

@@ -72,7 +72,12 @@ STUDIES = {
         "weights": "people",
         "predictors": ["age", "marker", "stage"],
     },
-    "separated": {"data": data("separated"), "outcome": "died", "predictors": ["marker", "stage", "shock"]},
+    "separated": {
+        **R_GROUPS,
+        "data": data("separated"),
+        "outcome": "died",
+        "predictors": ["marker", "stage", "shock"],
+    },
     "separated_counts": FALLS | {"data": data("separated"), "predictors": ["marker", "bedbound"]},
     "firth": DEATH | {"estimator": "firth"},
     "backward_by_aic": BACKWARD,

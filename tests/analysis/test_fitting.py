@@ -8,19 +8,23 @@ import pytest
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from scipy.optimize import brentq, linprog
-from scipy.stats import chi2
+from scipy.stats import chi2, norm
 from statsmodels.discrete._diagnostics_count import test_poisson_dispersion as statsmodels_dispersion
 from statsmodels.stats.multitest import multipletests
 from studies import by_name, findings, results_for, section, simulated, study_of, table, task_for
 
 from logitcheck.analysis.design.family import FAMILIES
+from logitcheck.analysis.drafting.equation import equation
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.fitting.engine.likelihood import Likelihood
 from logitcheck.analysis.fitting.engine.separation import maximum_likelihood
+from logitcheck.analysis.fitting.learner import Refitter
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.numerics.basis import orthonormal
 from logitcheck.analysis.numerics.quantiles import Tally
+from logitcheck.analysis.resampling.draws import with_replacement
 from logitcheck.analysis.results import Text
+from logitcheck.analysis.scoring.updating import shrunk_coefficients
 
 COUNTS = {"family": "poisson", "outcome": "count", "exposure": "years"}
 
@@ -140,7 +144,71 @@ def test_selection_shows_its_steps_drops_groups_whole_and_keeps_what_is_pinned()
     assert section(results, "coefficients").metrics["log_likelihood"] == pytest.approx(smaller.llf)
     kept = by_name(section(results, "splits"), "kept_terms")
     assert kept["years"] == [1, "yes"] and kept["z"] == kept["noise"] and kept["z"][0] < 0.5
-    assert "optimistic" in table(section(results, "coefficients"), "ratios").note
+
+
+def test_after_selection_every_interval_is_the_full_models():
+    frame, keys = simulated(500, seed=1), {"predictors": ["x", "z", "years"], "pinned": ["years"]}
+    chosen, full = (only("coefficients", frame, **keys, selection=each) for each in ("backward", "none"))
+    smaller, ratios = logit("y ~ x + years", frame), by_name(chosen, "ratios")
+    assert {name: row[:-1] for name, row in ratios.items()} == by_name(full, "ratios")
+    assert (ratios["x"][-1], ratios["z"][-1]) == (pytest.approx(np.exp(smaller.params.x)), "removed")
+    assert table(chosen, "full_coefficients").rows == table(full, "coefficients").rows
+    assert [row[1:] for row in table(chosen, "coefficients").rows] == [
+        [pytest.approx(each)] for each in smaller.params
+    ]
+    assert plots(chosen, "forest") == plots(full, "forest")
+    [curve], [full_curve] = (plots(each, "effects_1")[0].series for each in (chosen, full))
+    assert (curve.low, curve.high) == (full_curve.low, full_curve.high)
+    typical = pd.DataFrame({"x": curve.x, "years": frame.years.median()})
+    assert curve.y == pytest.approx(smaller.predict(typical).to_numpy())
+
+
+def plots(part, name):
+    [chart] = [block for block in part.blocks if getattr(block, "id", "") == name]
+    return chart.plots
+
+
+def test_a_selected_models_margins_hold_the_full_models_error_and_the_gap_between_them():
+    frame = simulated(500, seed=1)
+    task = task_for(frame, study_of(predictors=["x", "z", "years"], pinned=["years"], selection="backward"))
+    full, smaller = logit("y ~ x + z + years", frame), logit("y ~ x + years", frame)
+    x, margin = full.model.exog, task.saved.margin(task.design.values, 500, Job()) / norm.ppf(0.975)
+    squares = (
+        np.vecdot(x @ full.cov_params().to_numpy(), x)
+        + (x @ full.params - smaller.model.exog @ smaller.params) ** 2
+    )
+    assert np.mean(margin**2) == pytest.approx(squares.mean())
+    assert (
+        margin**2 > np.vecdot(smaller.model.exog @ smaller.cov_params().to_numpy(), smaller.model.exog)
+    ).all()
+
+
+@pytest.mark.parametrize("keys", [{}, COUNTS])
+def test_firths_method_predicts_as_many_events_as_were_seen(keys):
+    frame = simulated(150)
+    frame.loc[frame.site == "C", ["y", "count"]] = 0
+    task = task_for(frame, study_of(**keys))
+    fit, family, rows, outcome = task.fit, task.family, task.rows, task.sample.outcome
+    for eta in (task.predictions.eta, task.saved.eta(task.design.values, 150, Job())):
+        assert outcome.size @ family.mean(eta) == pytest.approx(outcome.total_events)
+    assert fit.coefficients[0] > task.saved.coefficients[0]
+    assert fit.coefficients[1:] == pytest.approx(task.saved.coefficients[1:])
+    assert shrunk_coefficients(fit, 1, Job()) == pytest.approx(task.saved.coefficients)
+    written = re.search(r"L = (\S+)", equation(fit)[1].text)[1].replace("−", "-")
+    assert float(written) == pytest.approx(task.saved.coefficients[0], rel=1e-4)
+    counts = with_replacement(rows, np.random.default_rng(0), 20)
+    eta = task.refitter.predict(task.refitter.refit(counts, Job()))[:, rows.pattern]
+    assert np.vecdot(counts * rows.size, family.mean(eta)) == pytest.approx(counts @ rows.events)
+
+
+@pytest.mark.parametrize("keys", [{}, COUNTS])
+def test_a_resample_without_events_keeps_firths_intercept(keys):
+    task = task_for(simulated(60), study_of(predictors=["x"], **keys))
+    counts = (task.rows.count * (task.rows.events == 0))[None]
+    fast, plain = (
+        each.predict(each.refit(counts, Job())) for each in (task.refitter, Refitter(task.learner, task.rows))
+    )
+    assert fast == pytest.approx(plain, abs=1e-4) and fast.min() > -10
 
 
 def test_selection_may_keep_nothing():

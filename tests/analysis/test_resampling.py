@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
-from scipy.optimize import minimize
+from scipy.optimize import brentq, minimize
 from scipy.special import expit
 from scipy.stats import chi2, chisquare
 from sklearn.metrics import brier_score_loss, d2_tweedie_score, roc_auc_score
@@ -100,13 +100,15 @@ def test_poisson_splits_match_statsmodels_and_scikit_learn(predictors):
             assert ours == pytest.approx((explained, gini), abs=1e-7)
 
 
-def firth(x, y, weights):
+def flic(x, y, weights):
     def loss(beta):
         risk = expit(x @ beta)
         information = (x.T * weights * risk * (1 - risk)) @ x
         return weights @ (np.logaddexp(0, x @ beta) - y * (x @ beta)) - np.linalg.slogdet(information)[1] / 2
 
-    return minimize(loss, np.zeros(x.shape[1]), method="BFGS", jac="3-point", options={"gtol": 1e-8}).x
+    beta = minimize(loss, np.zeros(x.shape[1]), method="BFGS", jac="3-point", options={"gtol": 1e-8}).x
+    beta[0] += brentq(lambda shift: weights @ (y - expit(x @ beta + shift)), -5, 5)
+    return beta
 
 
 @pytest.mark.parametrize("rows", [200, 2500])
@@ -125,7 +127,7 @@ def test_a_rare_level_is_separated_or_missing_and_never_leaks(rows, rare):
     assert models.firth.tolist() == (present == 1).tolist()
     coefficients = models.models @ design.basis.to_coefficients.T
     separated, lacking = np.argmax(present == 1), np.argmax(present == 0)
-    assert coefficients[separated] == pytest.approx(firth(x, y, fitting[separated]), abs=1e-4)
+    assert coefficients[separated] == pytest.approx(flic(x, y, fitting[separated]), abs=1e-4)
     effects = x[:, 2:] @ coefficients[lacking, 2:]
     assert effects[is_rare] == pytest.approx(np.average(effects[~is_rare], weights=task.rows.count[~is_rare]))
     others = np.column_stack(

@@ -26,6 +26,27 @@ def estimate(likelihood: Likelihood, start: Array, job: Job, firth: Flags) -> tu
     return point, firth
 
 
+def with_fitted_intercept(likelihood: Likelihood, theta: Array, job: Job) -> Array:
+    """The same slopes, with the intercept at which as many events are predicted as were seen.
+
+    Firth's penalty draws predictions towards more of the rarer outcome. This is the remedy of Puhr and
+    colleagues (2017), FLIC. A sample with one outcome only has no such intercept, and keeps its own.
+    """
+    family, size, theta = likelihood.family, likelihood.size, theta.copy()
+    events, eta = likelihood.events.sum(axis=1), likelihood.eta(theta)
+    mixed = family.rarer(events, size.sum(axis=1)) > 0
+    while True:
+        job.check()
+        mean = family.mean(eta)
+        newton = mixed * (events - np.vecdot(size, mean)) / np.vecdot(size, family.variance(mean))
+        # A variance grows by at most exp(step), so this never overshoots; its error is the step squared.
+        step = np.sign(newton) * np.log1p(np.abs(newton))
+        theta[:, 0] += step
+        if not (step**2 > likelihood.tolerance / 100).any():
+            return theta
+        eta += step[:, None]
+
+
 def coverage(x: Array, size: Array, job: Job) -> Array:
     """How well each resample's rows cover each direction; the whole sample gives the identity."""
     return gram(x, size / size.sum(axis=1, keepdims=True), job)

@@ -6,7 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from logitcheck.analysis.design.matrix import Design
-from logitcheck.analysis.fitting.engine.estimation import coverage, estimate, unreachable
+from logitcheck.analysis.fitting.engine.estimation import (
+    coverage,
+    estimate,
+    unreachable,
+    with_fitted_intercept,
+)
 from logitcheck.analysis.fitting.engine.likelihood import Likelihood, Point
 from logitcheck.analysis.fitting.engine.selection import Backward
 from logitcheck.analysis.fitting.engine.separation import ScarceLevels
@@ -65,6 +70,8 @@ class Procedure:
         lacking = dimension(unknown) > 0
         if lacking.any():
             point.theta[lacking] = self._filled(point.theta[lacking], unknown[lacking])
+        if firth.any():
+            point.theta[firth] = with_fitted_intercept(likelihood[firth], point.theta[firth], job)
         # The likelihood equations themselves say that the calibration line is the diagonal.
         return Refits(models=point.theta, firth=firth, lacking=lacking, kept=kept, calibrated=~firth)
 

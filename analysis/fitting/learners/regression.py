@@ -1,6 +1,7 @@
 """Regression by maximum likelihood or Firth's method, with backward selection if the study asks for it."""
 
 from copy import copy
+from dataclasses import replace
 from itertools import compress
 from typing import Self
 
@@ -35,7 +36,9 @@ class Regression(Learner):
             )
         if self.eliminations:
             smaller = design.only(compress(design.terms, self.kept), job)
-            self.reported = Inference.of(smaller, self.always_firth, job)
+            self.reported = replace(
+                Inference.of(smaller, self.always_firth, job), before_selection=self.candidate
+            )
 
     def starting_from(self, candidates: Flags) -> Self:
         """The same procedure with fewer terms to choose from, for resampling beside this one."""

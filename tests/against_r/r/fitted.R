@@ -154,7 +154,10 @@ firth_sections <- function(formula, d) {
   control <- logistf.control(maxit = 500, lconv = 1e-12, gconv = 1e-11, xconv = 1e-11)
   profile <- logistpl.control(maxit = 2000, lconv = 1e-11, xconv = 1e-11)
   fit <- do.call(logistf, list(formula, d, control = control, plcontrol = profile))
+  predicting <- predictions(fit$y, qlogis(flic(fit)$predict))
   list(
+    discrimination = discrimination_section(predicting),
+    goodness_of_fit = list(metrics = hosmer_lemeshow(predicting, 2)),
     coefficients = list(
       coefficients = cells(cbind(coef(fit)), 2),
       ratios = cells(cbind(exp(cbind(coef(fit), fit$ci.lower, fit$ci.upper)), fit$prob)[-1, ], 2:5)
@@ -176,14 +179,24 @@ firth_poisson_sections <- function(formula, d) {
     fit <- glm.fit(x, adjusted, family = quasipoisson(), offset = model.offset(frame))
     leverage <- hat(x * sqrt(fit$fitted.values), intercept = FALSE)
   }
-  list(coefficients = list(coefficients = cells(cbind(fit$coefficients), 2)))
+  eta <- x %*% fit$coefficients
+  shift <- log(sum(model.response(frame)) / sum(fit$fitted.values))
+  predicting <- predictions(model.response(frame), eta + shift, poisson(), exp(model.offset(frame)))
+  list(
+    coefficients = list(coefficients = cells(cbind(fit$coefficients), 2)),
+    discrimination = discrimination_section(predicting)
+  )
 }
 
-# Only the estimates: the usual errors and intervals are too hopeful after selection.
-selection_sections <- function(fit, chi2, df) {
+# The selected model gives only estimates; errors and intervals are the full model's.
+selection_sections <- function(fit, candidates, chi2, df) {
+  full <- coefficients_section(candidates)
   steps <- cbind(chi2, df, pchisq(chi2, df, lower.tail = FALSE))
   list(
-    coefficients = list(metrics = likelihood_metrics(fit), coefficients = cells(cbind(coef(fit)), 2)),
+    coefficients = list(
+      metrics = likelihood_metrics(fit), coefficients = cells(cbind(coef(fit)), 2),
+      full_coefficients = full$coefficients, ratios = full$ratios
+    ),
     lrt = list(selection_steps = cells(steps, 3:5, seq_along(chi2))),
     discrimination = list(metrics = list(auc = ranking(predicted(fit))))
   )
