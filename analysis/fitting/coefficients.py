@@ -45,7 +45,7 @@ def interval_method(inference: Inference, profile: bool) -> IntervalMethod:
 
 def coefficients(inference: Inference, method: IntervalMethod, job: Job) -> list[Coefficient]:
     fit, design = inference.fit, inference.fit.design
-    estimates, errors = fit.coefficients, inference.errors(design.basis.to_coefficients)
+    estimates, errors = fit.coefficients, inference.coefficient_errors
     if method in ("Wald", "robust"):
         low, high = estimates - inference.multiplier * errors, estimates + inference.multiplier * errors
     else:

@@ -1,14 +1,20 @@
 """Whether counts vary more than a Poisson or binomial model allows."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import chdtrc, ndtr
 
-from logitcheck.analysis.numerics.arrays import Array
+from logitcheck.analysis.design.matrix import Design
+from logitcheck.analysis.fitting.fit import Fit
+from logitcheck.analysis.numerics.arrays import Array, Integers
 from logitcheck.analysis.numerics.distributions import ALPHA
 
 TOLERATED_RATIO = 1.1
+# A small sample can hide a real excess, so a larger one needs less proof before tests allow for it.
+_SUSPECT_RATIO, _SUSPECT_P = 1.25, 0.15
+_TAIL = 0.8  # standard deviations from the mean, beyond which lies about a fifth of a number's values
 
 
 @dataclass(frozen=True)
@@ -33,6 +39,10 @@ class Dispersion:
     def shown(self) -> Excess:
         return self.ratio if self.ratio.matters else self.weighted
 
+    @property
+    def suspected(self) -> bool:
+        return self.weighted.p < _SUSPECT_P and self.weighted.factor > _SUSPECT_RATIO
+
 
 def dispersion(observed: Array, expected: Array, count: Array, leverage: Array) -> Dispersion:
     squares, rows = (observed - expected) ** 2, count.sum()
@@ -50,16 +60,41 @@ def weighted_excess(squares: Array, variance: Array, count: Array, leverage: Arr
 
     A squared residual has mean v(1 − h) and variance about v + 2v², which gives the weights and the df.
     """
+    chi2, df = (each.sum() for each in _weighted_parts(squares, variance, count, leverage))
+    return Excess(float(chi2 / max(df, 1e-9)), float(chdtrc(max(df, 1e-9), chi2)))
+
+
+def _weighted_parts(squares: Array, variance: Array, count: Array, leverage: Array) -> tuple[Array, Array]:
     weights = count / (0.5 + variance)
-    chi2, df = weights @ squares, max(weights @ (variance * (1 - leverage)), 1e-9)
-    return Excess(float(chi2 / df), float(chdtrc(df, chi2)))
+    return weights * squares, weights * variance * (1 - leverage)
+
+
+def excess_in_a_group(fit: Fit, leverage: Array) -> bool:
+    """The weighted test within each level, and a number's middle and tails, with Bonferroni's limit."""
+    design, outcome = fit.design, fit.design.sample.outcome
+    parts = _weighted_parts((outcome.events - fit.expected) ** 2, fit.expected, outcome.count, leverage)
+    totals = [[np.bincount(group, each) for each in parts] for group in _groupings(design)]
+    chi2, df = np.hstack([np.empty((2, 0)), *totals])
+    chi2, df = chi2[df > 1 - 1e-6], df[df > 1 - 1e-6]  # a level of one row has no residual
+    return any(
+        Excess(factor, p).matters for factor, p in zip(chi2 / df, chdtrc(df, chi2) * len(df), strict=True)
+    )
+
+
+def _groupings(design: Design) -> Iterator[Integers]:
+    count = design.sample.outcome.count
+    for name, variable in design.formula.variables.items():
+        if variable.levels:
+            yield design.values[name]
+            continue
+        values = variable.scaled(design.values[name])
+        centred = values - np.average(values, weights=count)
+        reach = _TAIL * np.sqrt(np.average(centred**2, weights=count))
+        yield np.digitize(centred, [-reach, reach])
 
 
 def variance_function(observed: Array, expected: Array, count: Array, leverage: Array) -> Array:
-    """The a and b of a variance aμ + bμ², which covers quasi-Poisson and negative binomial counts alike.
-
-    Raw squared residuals in its place reject a useless factor anywhere from 2% to 10% of the time.
-    """
+    """The a and b of a variance aμ + bμ², which covers quasi-Poisson and negative binomial counts alike."""
     from scipy.optimize import nnls  # slow to import, and seldom needed
 
     free = np.maximum(1 - leverage, 1e-6)

@@ -11,7 +11,8 @@ from scipy.special import stdtrit
 from logitcheck.analysis.design.formula import Term
 from logitcheck.analysis.design.matrix import Design
 from logitcheck.analysis.fitting.auxiliary import standard_errors
-from logitcheck.analysis.fitting.dispersion import Dispersion, dispersion, variance_function
+from logitcheck.analysis.fitting.count_variance import CountVariance
+from logitcheck.analysis.fitting.dispersion import Dispersion, dispersion, excess_in_a_group
 from logitcheck.analysis.fitting.engine.likelihood import Point, batches
 from logitcheck.analysis.fitting.engine.nearby import refit_within
 from logitcheck.analysis.fitting.fit import Fit, fit_design
@@ -67,9 +68,16 @@ class Inference:
     def overdispersed(self) -> bool:
         return bool(self.dispersion and self.dispersion.shown.matters)
 
+    @cached_property
+    def precautionary(self) -> bool:
+        """Overdispersion is not shown overall, but there is enough sign of it to distrust plain tests."""
+        if self.clustered or self.overdispersed or not self.dispersion:
+            return False
+        return self.dispersion.suspected or excess_in_a_group(self.fit, self.leverage)
+
     @property
     def robust(self) -> bool:
-        return self.clustered or self.overdispersed
+        return self.clustered or self.overdispersed or self.precautionary
 
     @property
     def scale(self) -> float:
@@ -89,7 +97,7 @@ class Inference:
         if self.clustered or not self.robust:
             return units - 1 if self.clustered else np.inf
         # Satterthwaite's: the heavy tails of negative binomial counts make their variance harder to learn.
-        return max(round((units - self.fit.parameters) / (1 + 3 * self._variance_terms[1])), 1)
+        return max(round((units - self.fit.parameters) / (1 + 3 * self._count_variance.square)), 1)
 
     @property
     def multiplier(self) -> float:
@@ -108,6 +116,15 @@ class Inference:
             return plain
         # Separated rows have almost no residuals, which a sandwich would mistake for precision.
         return np.maximum(standard_errors(contrasts, self.sandwich), plain * self.fit.firth)
+
+    @property
+    def coefficient_errors(self) -> Array:
+        fit, basis = self.fit, self.fit.design.basis
+        if self.clustered or not self.robust:
+            return self.errors(basis.to_coefficients)
+        # Each is blended on its own, which is sharper than one matrix for every contrast.
+        spread = self._count_variance.around(fit.estimated_mean)
+        return np.sqrt(spread.variances(basis.x, fit.covariance @ basis.to_coefficients.T))
 
     @property
     def error_factor(self) -> Array:
@@ -204,15 +221,12 @@ class Inference:
 
     def _meat(self, x: Array, mean: Array) -> Array:
         """The variance of the score for these columns, around a model with these means."""
+        if not self.clustered:
+            return self._count_variance.around(mean).covariance(x, Job())
         design, outcome = self.fit.design, self.fit.design.sample.outcome
-        expected = outcome.size * mean[design.pattern]
-        if self.clustered:
-            return outcome.variance(x[design.pattern] * (outcome.events - expected)[:, None])
-        linear, square = self._variance_terms
-        variance = expected * np.maximum(linear + square * expected, 1)
-        return gram(x, np.bincount(design.pattern, outcome.count * variance), Job())
+        residual = outcome.events - outcome.size * mean[design.pattern]
+        return outcome.variance(x[design.pattern] * residual[:, None])
 
     @cached_property
-    def _variance_terms(self) -> Array:
-        outcome = self.fit.design.sample.outcome
-        return variance_function(outcome.events, self.fit.expected, outcome.count, self.leverage)
+    def _count_variance(self) -> CountVariance:
+        return CountVariance.of(self.fit, self.leverage)

@@ -1,6 +1,6 @@
 """The model's coefficients and its equation."""
 
-from logitcheck.analysis.messages.message import Message, method
+from logitcheck.analysis.messages.message import Message, method, note
 from logitcheck.analysis.messages.references import Reference
 
 
@@ -42,6 +42,10 @@ class Coefficients:
         " to {predicting:number}, so that as many events are predicted as were seen."
     )
     penalised = Message("The p-values are from penalised likelihood-ratio tests.")
+    precaution = note(
+        "Overdispersion is not shown overall, but the counts may vary more than a Poisson model allows, at"
+        " least in one group. As a precaution, intervals and tests allow for it."
+    )
     guide = Message(
         {
             "logistic": "A ratio above 1 means higher odds of the event, and below 1 lower, with the other"

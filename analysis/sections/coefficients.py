@@ -49,6 +49,8 @@ def develop(task: Development, draft: Draft) -> None:
     )
     for finding in estimation_findings(task.regression):
         draft.find(finding)
+    if full.precautionary:
+        draft.find(Coefficients.precaution())
     if effects:
         _ratios(draft, full.fit.design, effects, method, selected)
         _forest(draft, effects, task.family.ratio, selected)

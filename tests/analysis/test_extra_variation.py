@@ -8,6 +8,7 @@ import statsmodels.formula.api as smf
 from scipy.stats import f
 from studies import by_name, findings, results_for, section, simulated, study_of, task_for
 
+from logitcheck.analysis.fitting.coefficients import coefficients
 from logitcheck.analysis.job import Job
 
 QUICK = {"splits": {"repeats": 20}, "bootstrap": {"repeats": 50}}
@@ -68,3 +69,52 @@ def test_a_strong_model_on_few_clusters_is_not_called_useless(clusters):
     assert {finding.verdict for finding in findings(results, "ranking")} == {"no_concern"}
     # Ten clusters cannot test ten parameters at once.
     assert (by_name(section(results, "lrt"), "lrt")["Whole model"][-1] is None) == (clusters == 10)
+
+
+def counts_in_two_groups(random, spread, ratio=1):
+    """Only the smaller group, a tenth of the rows, is overdispersed."""
+    small = np.arange(400) < 40
+    mean = 2 * np.where(small, ratio * random.gamma(1 / spread, spread, 400), 1)
+    return pd.DataFrame({"group": np.where(small, "small", "large"), "y": random.poisson(mean)})
+
+
+def rejections(runs, spread, ratio=1):
+    """The shares of data sets rejected by the term's test, by its interval and by the plain test."""
+    random, study, found = np.random.default_rng(0), study_of(family="poisson", predictors=["group"]), []
+    for _ in range(runs):
+        inference = task_for(counts_in_two_groups(random, spread, ratio), study).inference
+        [test] = inference.compare([(inference.fit.design.terms, [])], Job())
+        effect = coefficients(inference, "robust" if inference.robust else "Wald", Job())[1]
+        found.append([test.test.rejects, effect.low * effect.high > 0, test.plain.rejects])
+    return np.mean(found, axis=0)
+
+
+def test_overdispersion_in_one_group_neither_makes_it_significant_nor_hides_a_real_effect():
+    by_test, by_interval, plainly = rejections(300, spread=1.5)
+    assert max(by_test, by_interval) < 0.075 and plainly > 0.25
+    assert rejections(40, spread=1.5, ratio=2.5)[:2].min() > 0.75
+
+
+@pytest.mark.parametrize("group", ["category", "number"])
+def test_an_excess_too_local_to_show_overall_is_allowed_for(group):
+    frame = pd.DataFrame({"number": np.arange(6000) < 60, "y": np.random.default_rng(0).poisson(2, 6000)})
+    frame = frame.assign(category=np.where(frame.number, "few", "many"), number=1.0 * frame.number)
+    study = study_of(family="poisson", predictors=[group])
+    assert not task_for(frame, study).inference.robust
+    frame.loc[:59, "y"] = [0, 0, 6] * 20
+    inference = task_for(frame, study).inference
+    assert inference.precautionary and not inference.overdispersed
+    hc2 = np.sqrt((frame.y.groupby(frame.number).agg(lambda y: y.var() / y.mean() ** 2 / len(y))).sum())
+    assert hc2 < inference.coefficient_errors[1] < 1.1 * hc2
+
+
+def test_counts_weigh_the_same_pooled_or_written_out():
+    frame, keys = (
+        counts_in_two_groups(np.random.default_rng(1), 2),
+        {"family": "poisson", "predictors": ["group"]},
+    )
+    pooled = task_for(frame.value_counts().reset_index(name="n"), study_of(weights="n", **keys)).inference
+    assert pooled.robust
+    assert pooled.coefficient_errors == pytest.approx(
+        task_for(frame, study_of(**keys)).inference.coefficient_errors
+    )
