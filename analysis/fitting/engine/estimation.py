@@ -26,25 +26,25 @@ def estimate(likelihood: Likelihood, start: Array, job: Job, firth: Flags) -> tu
     return point, firth
 
 
+@np.errstate(over="ignore")  # a prediction too small to hold is rightly zero
 def with_fitted_intercept(likelihood: Likelihood, theta: Array, job: Job) -> Array:
     """The same slopes, with the intercept at which as many events are predicted as were seen.
 
     Firth's penalty draws predictions towards more of the rarer outcome. This is the remedy of Puhr and
     colleagues (2017), FLIC. A sample with one outcome only has no such intercept, and keeps its own.
     """
-    family, size, theta = likelihood.family, likelihood.size, theta.copy()
-    events, eta = likelihood.events.sum(axis=1), likelihood.eta(theta)
+    family, size, eta = likelihood.family, likelihood.size, likelihood.eta(theta)
+    events, shift, mean = likelihood.events.sum(axis=1), np.zeros(len(theta)), np.empty_like(eta)
     mixed = family.rarer(events, size.sum(axis=1)) > 0
     while True:
         job.check()
-        mean = family.mean(eta)
+        mean = family.mean_in_place(np.subtract(-shift[:, None], eta, out=mean))
         newton = mixed * (events - np.vecdot(size, mean)) / np.vecdot(size, family.variance(mean))
         # A variance grows by at most exp(step), so this never overshoots; its error is the step squared.
         step = np.sign(newton) * np.log1p(np.abs(newton))
-        theta[:, 0] += step
+        shift += step
         if not (step**2 > likelihood.tolerance / 100).any():
-            return theta
-        eta += step[:, None]
+            return np.column_stack([theta[:, 0] + shift, theta[:, 1:]])
 
 
 def coverage(x: Array, size: Array, job: Job) -> Array:
