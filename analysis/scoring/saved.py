@@ -14,6 +14,7 @@ from logitcheck.analysis.fitting.inference import Inference
 from logitcheck.analysis.job import Job, tiles
 from logitcheck.analysis.numerics.arrays import Array
 from logitcheck.analysis.results import Plain
+from logitcheck.analysis.scoring.sketch import Sketch
 from logitcheck.analysis.statistics.population import Population
 from logitcheck.analysis.study.choices import Recoding
 
@@ -40,6 +41,7 @@ class SavedModel(_Header, frozen=True):
     linear_predictor: Population
     events: float
     size: float  # subjects, or total exposure
+    sketch: Sketch | None = None  # by which it knows its own rows
 
     def eta(self, values: Values, rows: int, job: Job) -> Array:
         # Not BLAS, whose rounding depends on a row's position: equal rows must tie exactly.
@@ -133,6 +135,7 @@ def _is_whole(model: SavedModel) -> bool:
         and len(set(map(len, model.margins))) == 1
         and _is_usable(Variable(""), model.linear_predictor)
         and min(model.events, model.size) > 0
+        and (model.sketch is None or model.sketch.is_usable)
     )
 
 

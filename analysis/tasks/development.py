@@ -22,6 +22,7 @@ from logitcheck.analysis.resampling.scores import Scored
 from logitcheck.analysis.resampling.splits import repeated_splits
 from logitcheck.analysis.results import Fingerprint
 from logitcheck.analysis.scoring.applied import Applied, apply_to_new_data
+from logitcheck.analysis.scoring.overlap import checked_for_own_rows, with_sketch
 from logitcheck.analysis.scoring.saved import SavedModel, saved_model
 from logitcheck.analysis.statistics.measure import Measure
 from logitcheck.analysis.statistics.predictions import Predictions
@@ -104,7 +105,9 @@ class Development(Task[Design]):
 
     @shared()
     def saved(self) -> SavedModel | None:
-        return saved_model(self.inference, self.job) if is_regression(self.study) else None
+        if not is_regression(self.study):
+            return None
+        return with_sketch(saved_model(self.inference, self.job), self.design, self.predictions)
 
     @shared()
     def fingerprint(self) -> Fingerprint | None:
@@ -121,7 +124,8 @@ class Development(Task[Design]):
                 "This estimator makes no model that can be applied to a second file. Choose another."
             )
         dataset = self.new_data or load(self.study.external, self.job)
-        return apply_to_new_data(self.saved, self.study, self.sample.outcome.levels, dataset, self.job)
+        applied = apply_to_new_data(self.saved, self.study, self.sample.outcome.levels, dataset, self.job)
+        return checked_for_own_rows(applied, self.study.external.match, self.design)
 
     @property
     def datasets(self) -> list[Dataset]:

@@ -4,6 +4,7 @@ from logitcheck.analysis.data.dataset import Dataset
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.messages.checks import Extent
 from logitcheck.analysis.scoring.applied import Applied, apply_existing
+from logitcheck.analysis.scoring.overlap import checked_for_own_rows
 from logitcheck.analysis.statistics.predictions import Predictions
 from logitcheck.analysis.study.choices import Existing, Study
 from logitcheck.analysis.tasks.task import Prepared, Task
@@ -13,7 +14,9 @@ class Validation(Task[Applied]):
     @classmethod
     def prepare(cls, study: Study, dataset: Dataset, job: Job) -> Prepared[Applied]:
         assert study.existing
-        applied = apply_existing(study.existing, study, dataset, job)
+        applied = checked_for_own_rows(
+            apply_existing(study.existing, study, dataset, job), study.existing.match
+        )
         sample = applied.sample
         return Prepared(
             sample, applied, applied.findings, Extent.validating(extent=sample.share).text(sample.nouns)
