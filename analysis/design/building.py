@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from logitcheck.analysis.data.dataset import Dataset
-from logitcheck.analysis.design.checks import design_checks
+from logitcheck.analysis.design.checks import design_checks, row_nouns
 from logitcheck.analysis.design.formula import Term
 from logitcheck.analysis.design.matrix import Design, build_design
 from logitcheck.analysis.design.predictors import read_predictors, removal
@@ -25,7 +25,7 @@ def checked_design(study: Study, dataset: Dataset, job: Job) -> tuple[Design, li
     formula, values = read_predictors(sample, job.part(0.1, 0.3))
     design = build_design(sample, formula, values, job.part(0.3, 0.9))
     redundant = [term for term in design.terms if not design.basis.estimable[design.columns_of(term)].any()]
-    left_out = [statement.finding(sample.nouns) for statement in _aliasing(design, redundant)]
+    left_out = [statement.finding(row_nouns(sample)) for statement in _aliasing(design, redundant)]
     if len(redundant) == len(design.terms):
         raise InputError(f"{left_out[0].text} Choose a predictor that varies.", "constant")
     if redundant:

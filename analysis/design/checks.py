@@ -9,35 +9,45 @@ import numpy as np
 
 from logitcheck.analysis.data.dataset import type_of
 from logitcheck.analysis.design.family import POISSON
+from logitcheck.analysis.design.incomplete import missing_values, unlike_outcomes, worth_removing
 from logitcheck.analysis.design.matrix import Design
 from logitcheck.analysis.design.predictors import removal
 from logitcheck.analysis.design.sample import Sample
-from logitcheck.analysis.formats import listed
+from logitcheck.analysis.formats import listed, plural
 from logitcheck.analysis.messages.checks import FewEvents, LostRows, Predictors, RateUnit
-from logitcheck.analysis.messages.message import Statement
-from logitcheck.analysis.numerics.distributions import two_sided
+from logitcheck.analysis.messages.message import Nouns, Statement
+from logitcheck.analysis.numerics.arrays import Integers
 from logitcheck.analysis.results import Finding
 from logitcheck.analysis.study import edits
 from logitcheck.analysis.study.remedy import Remedy
 
-DROPPED_SHARE = 0.05
+LOST_WORTH_ADVICE, LOST_TOO_MANY = 0.05, 0.2
 FEWEST_EVENTS = 10
 EVENTS_PER_PARAMETER = 10
+_ALIKE = 1.5  # the largest odds or rate ratio between levels that may be pooled
 _EXPOSURE = re.compile(
     r"^(exposure|pyrs?|p.?years)$|(person|patient|policy).?(year|month|day|time)|(time|years|days).?at.?risk",
     re.I,
 )
 
 
+def row_nouns(sample: Sample) -> Nouns:
+    """The study's nouns, with one for a row of its file. A row with trials or a weight is no one subject."""
+    model = sample.study.model
+    noun = "row" if model.trials or model.weights else sample.unit
+    evidences = plural(sample.nouns.words["evidence"])
+    return sample.nouns.adding(row_noun=noun, row_nouns=plural(noun), evidences=evidences)
+
+
 def sample_checks(sample: Sample) -> list[Finding]:
     found = (each for check in (lost_rows, empty_rows, implied_counts) for each in check(sample))
-    return [*reading_notices(sample), *(each.finding(sample.nouns) for each in found)]
+    return [*reading_notices(sample), *(each.finding(row_nouns(sample)) for each in found)]
 
 
 def design_checks(design: Design) -> list[Finding]:
     checks = (identifiers, unused_exposure, rare_levels, too_few_events, dummy_columns)
     found = (each for check in checks for each in check(design))
-    return [*sample_checks(design.sample), *(each.finding(design.sample.nouns) for each in found)]
+    return [*sample_checks(design.sample), *(each.finding(row_nouns(design.sample)) for each in found)]
 
 
 def reading_notices(sample: Sample) -> Iterator[Finding]:
@@ -55,41 +65,30 @@ def reading_notices(sample: Sample) -> Iterator[Finding]:
 
 
 def lost_rows(sample: Sample) -> Iterator[Statement]:
-    gaps = sample.columns.isna()[sample.eligible]
-    incomplete = gaps.any(axis=1)
-    if not (lost := int(incomplete.sum())):
+    gaps, eligible = missing_values(sample), int(sample.eligible.sum())
+    if not (lost := len(gaps)):
         return
     by_column = gaps.sum().sort_values(ascending=False, kind="stable")
     values: dict[str, Any] = {
         "lost": lost,
-        "rows": len(gaps),
-        "share": lost / len(gaps),
+        "rows": eligible,
+        "share": lost / eligible,
         "gaps": [f"{name} ({count:,})" for name, count in by_column.items() if count],
     }
-    worst, predictors = by_column.index[0], sample.study.model.predictors
-    can_go = sample.study.task == "development" and worst in predictors and len(predictors) > 1
-    remedy = removal(worst) if can_go else None
-    if risks := _unlike_risks(sample):
-        yield LostRows.unlike(remedy, **values, theirs=risks[0], ours=risks[1])
-    elif values["share"] > DROPPED_SHARE:
-        yield LostRows.many(remedy, **values)
+    if unlike := unlike_outcomes(sample):
+        message = LostRows.unlike
+        values |= {"theirs": unlike[0], "ours": unlike[1]}
+    elif values["share"] > LOST_WORTH_ADVICE:
+        message = LostRows.many if values["share"] > LOST_TOO_MANY else LostRows.some
     else:
         yield LostRows.few(**values)
-
-
-def _unlike_risks(sample: Sample) -> tuple[float, float] | None:
-    """Those of the rows left out and of the rows used, if they differ by more than chance."""
-    outcome, model = sample.outcome, sample.study.model
-    if outcome.levels is None or model.weights:
-        return None
-    column = sample.columns[model.outcome][sample.eligible & ~sample.used].dropna()
-    if len(column) < 5:
-        return None
-    theirs = float(sample.has_event(column).mean())
-    ours = outcome.total_events / outcome.subjects
-    pooled = (theirs * len(column) + outcome.total_events) / (len(column) + outcome.subjects)
-    error = np.sqrt(pooled * (1 - pooled) * (1 / len(column) + 1 / outcome.subjects))
-    return (theirs, ours) if two_sided((theirs - ours) / error) < 0.05 else None
+        return
+    if offer := worth_removing(sample, gaps):
+        columns, regained = offer
+        cure = LostRows.do_without(columns=columns, regained=regained, lost=lost)
+        yield message(removal(*columns), **values, cure=cure)
+    else:
+        yield message(**values, cure=LostRows.fill())
 
 
 def empty_rows(sample: Sample) -> Iterator[Statement]:
@@ -153,15 +152,33 @@ def rare_levels(design: Design) -> Iterator[Statement]:
         if not variable.levels:
             continue
         counts = np.bincount(design.pattern_values(name), amount)
-        ascending = np.argsort(counts, kind="stable")
-        if not (rare := int((counts < fewest).sum())):
+        rare = np.argsort(counts, kind="stable")[: (counts < fewest).sum()]
+        if not rare.size:
             continue
-        shown = [
-            Predictors.level_size(level=variable.levels[at], amount=counts[at]) for at in ascending[:rare]
-        ]
-        merged = [variable.levels[level] for level in ascending[: max(rare, 2)]]
-        remedy = _merger(name, merged) if len(merged) < len(counts) else None
-        yield Predictors.rare_level(remedy, column=name, count=rare, levels=shown)
+        values: dict[str, Any] = {
+            "column": name,
+            "count": len(rare),
+            "levels": [Predictors.level_size(level=variable.levels[at], amount=counts[at]) for at in rare],
+        }
+        if _may_be_pooled(design, name, rare):
+            remedy = _merger(name, [variable.levels[at] for at in sorted(rare)])
+            yield Predictors.rare_levels_to_pool(remedy, **values)
+        else:
+            yield Predictors.rare_level(**values)
+
+
+def _may_be_pooled(design: Design, name: str, rare: Integers) -> bool:
+    """Size alone picks the levels, since picking by outcome would flatter the model. The outcome can veto."""
+    sample = design.sample
+    if not 1 < len(rare) < len(design.formula.variables[name].levels):
+        return False
+    ordered = type_of(sample.dataset.column(name)) == "number" or sample.study.recoding(name).order
+    if ordered and np.ptp(rare) >= len(rare):
+        return False
+    events, size = (np.bincount(design.pattern_values(name), each) for each in (design.events, design.size))
+    with np.errstate(divide="ignore"):
+        eta = design.family.link(events[rare] / size[rare])
+    return bool(eta.max() <= eta.min() + np.log(_ALIKE))
 
 
 def _merger(name: str, levels: list[str]) -> Remedy:

@@ -44,8 +44,8 @@ def test_notices_and_figures(case):
         # A suspected code is pointed out until it is declared, and this study declares it.
         study = study_for(case).changed({"data": {"missing": None}, "sections": []})
         shown = results_for(None, study) if notice["kind"] == "suspected_missing_code" else results
-        text = " ".join(finding.text for finding in findings(shown, notice["kind"]))
-        assert text and all(name in text for name in notice["must_name"]), notice
+        values = [finding.values for finding in findings(shown, notice["kind"])]
+        assert values and all(name in str(values) for name in notice["must_name"]), notice
     expects_separation = any(notice["kind"] == "separation" for notice in case["expected"]["notices"])
     assert bool(findings(results, "separation")) == expects_separation
     if case["id"] == "separation-joint":

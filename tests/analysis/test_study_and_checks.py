@@ -175,7 +175,7 @@ def test_a_mapping_that_cannot_run_says_why(change, keys, message):
         ("rows_dropped", {"z": lambda rows: rows.z.where(rows.index > 99)}, {}),
         (
             "rare_level",
-            {"site": lambda rows: rows.site.where(rows.index > 3, "W")},
+            {"site": lambda rows: ["V"] * 6 + ["W"] * 6 + list(rows.site[12:]), "y": np.arange(400) % 2},
             {"reference": {"site": "W"}},
         ),
         ("rate_unit", {"count": lambda rows: 1000 * rows["count"] / rows.years}, COUNTS | {"rate": True}),
