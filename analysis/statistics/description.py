@@ -43,14 +43,15 @@ class Frequencies:
 @np.errstate(divide="ignore", invalid="ignore")  # an empty group has no figures
 def describe(column: pd.Series, groups: Array, most_levels: int) -> Spread | Frequencies:
     """A column of zeros and ones counts as levels, and of two levels the second says it all."""
-    from statsmodels.stats.weightstats import DescrStatsW  # slow to import
-
     known = column.notna().to_numpy()
     if not known.all():
         column, groups = column[known], groups[:, known]
     if type_of(column) == "number" and not (((values := column.to_numpy()) == 0) | (values == 1)).all():
-        summaries = [DescrStatsW(values, weights, ddof=1) for weights in groups]
-        return Spread(np.array([each.mean for each in summaries]), np.array([each.std for each in summaries]))
+        # All the groups in two products. statsmodels takes them one at a time, at several times the cost.
+        total = groups.sum(axis=1)
+        mean = groups @ values / total
+        squares = np.vecdot(groups, (values - mean[:, None]) ** 2)
+        return Spread(mean, np.sqrt(squares / (total - 1)))
     column = as_category(column)
     levels = column.cat.categories
     counts = np.array([np.bincount(column.cat.codes, weights, len(levels)) for weights in groups])
