@@ -11,11 +11,13 @@ from logitcheck.analysis.numerics.arrays import Array
 from logitcheck.analysis.numerics.distributions import Interval
 from logitcheck.analysis.numerics.quantiles import Tally
 from logitcheck.analysis.resampling.draws import in_blocks, with_replacement
-from logitcheck.analysis.statistics.calibration import calibration_curve
+from logitcheck.analysis.statistics.calibration import CalibrationCurve, calibration_curve
 from logitcheck.analysis.statistics.predictions import Predictions
 from logitcheck.analysis.study.choices import Study
 
 _BINS, _REACH = 2000, 10.0  # on either side of the average η
+# Margins in η over which the band passes from standard errors to the likelihood, so that it has no step.
+_WIDE_MARGINS = (2.5, 3.5)
 TABULATED = (0.1, 0.5, 0.9)
 
 
@@ -81,17 +83,30 @@ def calibration(predictions: Predictions, optimism: CurveOptimism | None, job: J
         return None
     tally = Tally.of(curve.predictions.eta, curve.predictions.outcome.count)
     eta = np.append(tally.quantiles(TABULATED), tally.grid(80))
-    apparent = observed = eta + curve.gap(eta)
+    drawn = original = np.zeros(len(eta))
     if optimism:
         drawn, original = (
             curve.gap_of_totals(optimism.centres, *totals, eta, job)
             for totals in zip(optimism.events, optimism.size, strict=True)
         )
-        observed = apparent - (drawn - original)
-    margin = curve.margin(eta)
-    means = predictions.family.mean(np.array([eta, apparent, observed, observed - margin, observed + margin]))
+    family, apparent, margin = predictions.family, eta + curve.gap(eta), curve.margin(eta)
+    observed = apparent - (drawn - original)
+    means = family.mean(np.array([eta, apparent, observed, observed - margin, observed + margin]))
+    weight = np.interp(margin, _WIDE_MARGINS, (0, 1))
+    if (wide := weight > 0).any():
+        shift = (family.mean(eta + original) - family.mean(eta + drawn))[wide]
+        sparse = _where_sparse(curve, eta[wide], shift, job)
+        means[2:, wide] = (1 - weight[wide]) * means[2:, wide] + weight[wide] * sparse
     typical, rest = np.split(means, [len(TABULATED)], axis=1)
     return Calibration(Smooth(*rest), Smooth(*typical), corrected=optimism is not None)
+
+
+def _where_sparse(curve: CalibrationCurve, eta: Array, shift: Array, job: Job) -> Array:
+    """The corrected curve and its limits. η runs off here, so optimism shifts the risk or rate itself."""
+    family, apparent = curve.predictions.family, eta + curve.gap(eta)
+    below, above = curve.likelihood_margins(eta, job)
+    means = family.mean(np.array([apparent, apparent - below, apparent + above]))
+    return np.clip(means + np.array([shift, np.minimum(shift, 0), np.maximum(shift, 0)]), 0, family.ceiling)
 
 
 @dataclass(frozen=True)
@@ -105,6 +120,6 @@ def net_benefits(
 ) -> dict[float, Benefit]:
     excess = optimism.of_net_benefit(np.array(thresholds)) if optimism else np.zeros(len(thresholds))
     return {
-        threshold: Benefit(*(each.shifted(-own) for each in predictions.net_benefit(threshold)))
+        threshold: Benefit(*predictions.net_benefit(threshold, own))
         for threshold, own in zip(thresholds, excess, strict=True)
     }

@@ -15,11 +15,12 @@ from logitcheck.analysis.fitting.auxiliary import Auxiliary, regress
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.numerics.arrays import Array, Integers
 from logitcheck.analysis.numerics.distributions import UNKNOWN, Interval, two_sided, wald
-from logitcheck.analysis.statistics.ranking import Ranked, share_below
+from logitcheck.analysis.statistics.ranking import TIED, Ranked, share_below
 
 # The η that stands for a prediction of exactly 1, and with its sign changed for exactly 0.
 CERTAIN = 250.0
 _KOLMOGOROV = 2.716  # standard errors: twice the 95% point of his distribution
+_NO_ERROR = 1e-12  # a standard error below this is rounding
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,15 @@ class Predictions:
         mean = self.outcome.count @ values / subjects
         return wald(mean, self.error(values - mean) / np.sqrt(subjects * max(subjects - 1, 1)))
 
+    def _share(self, value: float, error: float, within: tuple[float, float] = (0, 1)) -> Interval:
+        """A measure at an end of its range has no standard error, yet a few events prove no perfection."""
+        found = _confined(wald(value, error), *within)
+        if not error < _NO_ERROR or np.ptp(self.eta) <= TIED:
+            return found
+        # As for Clopper and Pearson's limit when every one of so many succeeds.
+        doubt = np.ptp(within) * (1 - 0.025 ** (1 / min(self.fewest, self.outcome.independent)))
+        return _confined(Interval(value, value - doubt, value + doubt), *within)
+
     def concordance_value(self) -> float:
         """The AUC, or for counts the Gini."""
         return self.ranked.concordance(self.family) if self.fewest else np.nan
@@ -66,7 +76,7 @@ class Predictions:
         if not self.fewest:
             return UNKNOWN
         error = self.error(self.concordance_influence())
-        return wald(self.concordance_value(), error, self.family.concordance_range)
+        return self._share(self.concordance_value(), error, self.family.concordance_range)
 
     def concordance_over(self, rival: "Predictions") -> tuple[Interval, float]:
         """DeLong's paired difference on the same subjects, and its p."""
@@ -85,7 +95,10 @@ class Predictions:
         near[np.argmax(taken > 0)] = True
         rate, taken = ranked.events[near].sum() / ranked.size[near].sum(), taken[ranked.block]
         influence = outcome.events * (taken - value) - rate * outcome.size * (taken - share)
-        return wald(value, self.error(influence / ranked.events.sum()), (0, 1))
+        # The top cannot hold more events than it has subjects, nor can the rest.
+        room = self.family.ceiling * outcome.total_size / outcome.total_events
+        reach = max(1 - (1 - share) * room, 0), min(share * room, 1)
+        return self._share(value, self.error(influence / ranked.events.sum()), reach)
 
     def concordance_influence(self) -> Array:
         """For the AUC these are DeLong's placements; summed by subject they give Obuchowski's variance."""
@@ -111,7 +124,8 @@ class Predictions:
         influence -= (1 - events) * (above - false_alarms[widest]) / self.ranked.others.sum()
         gap, error = hits[widest] - false_alarms[widest], self.error(influence)
         # The widest of many gaps is biased upwards, so the lower limit is that of Kolmogorov's band.
-        return Interval(gap, max(gap - _KOLMOGOROV * error, 0), wald(gap, error, (0, 1)).high)
+        found = self._share(gap, error)
+        return Interval(found.value, max(min(gap - _KOLMOGOROV * error, found.low), 0), found.high)
 
     def average_precision(self) -> Interval:
         ranked, events = self.ranked, self.outcome.events
@@ -123,18 +137,21 @@ class Predictions:
             np.cumsum(ranked.events * each / flagged)[ranked.block] for each in (1, precision)
         )
         influence = events * (precision[ranked.block] - value + as_event) - as_flagged
-        return wald(value, self.error(influence / ranked.events.sum()), (0, 1))
+        return self._share(value, self.error(influence / ranked.events.sum()))
 
     def brier(self) -> Interval:
-        mean = self.mean_of((self.outcome.events - self.expected) ** 2)
-        return Interval(mean.value, max(mean.low, 0), mean.high)
+        return _confined(self.mean_of((self.outcome.events - self.expected) ** 2), 0, 1)
 
     def observed_over_expected(self) -> Interval:
         observed, expected = self.outcome.total_events, self.outcome.count @ self.expected
-        if not observed:
-            return Interval(0, 0, -np.log(0.025) / expected)
-        influence = self.outcome.events / observed - self.expected / expected
-        return wald(np.log(observed / expected), self.error(influence)).exp()
+        if observed > 1:
+            influence = self.outcome.events / observed - self.expected / expected
+            found = wald(np.log(observed / expected), self.error(influence)).exp()
+        else:  # too few for a standard error
+            from statsmodels.stats.rates import confint_poisson  # slow to import
+
+            found = Interval(observed / expected, *confint_poisson(observed, expected, method="exact-c"))
+        return _confined(found, 0, self.family.ceiling * self.outcome.total_size / expected)
 
     def proportion(self, having: Array, among: Array) -> Interval:
         """Wilson's interval, on the effective number of subjects where rows are repeated."""
@@ -148,12 +165,20 @@ class Predictions:
             total /= max(1, self.outcome.variance(among * (having - share)) / (total * share * (1 - share)))
         return Interval(float(share), *map(float, proportion_confint(share * total, total, method="wilson")))
 
-    def net_benefit(self, threshold: float) -> tuple[Interval, Interval]:
+    def net_benefit(self, threshold: float, optimism: float = 0) -> tuple[Interval, Interval]:
         """Of treating at or above the threshold; and its gain over the better of treating all and none."""
-        worth = (self.outcome.events - threshold) / (1 - threshold)
-        treated = self.at_or_above(threshold)
-        return self.mean_of(worth * treated), self.mean_of(
-            worth * (treated - 1.0 * (self.outcome.count @ worth > 0))
+        outcome, treated = self.outcome, self.at_or_above(threshold)
+        worth = (outcome.events - threshold) / (1 - threshold)
+        # Treating just the non-events is the worst that can be done, and just the events the best.
+        worst, best = (outcome.count @ side(worth, 0) / outcome.subjects for side in (np.minimum, np.maximum))
+        treats_all_is_better = outcome.count @ worth > 0
+        rival = worst + best if treats_all_is_better else 0
+        # A model that treats all or none is that plain rule, which owes nothing to overfitting.
+        shift = -optimism if np.ptp(treated) else 0
+        net, gain = self.mean_of(worth * treated), self.mean_of(worth * (treated - treats_all_is_better))
+        return (
+            _confined(net.shifted(shift), worst, best),
+            _confined(gain.shifted(shift), worst - rival, best - rival),
         )
 
     def at_or_above(self, threshold: float) -> Array:
@@ -206,3 +231,7 @@ class Predictions:
             if fit.complete and (not slopes or np.ptp(self.eta) > 1e-9):
                 return list(map(wald, fit.coefficients, fit.errors(covariance)))
         return [UNKNOWN] * (1 + slopes)
+
+
+def _confined(interval: Interval, lowest: float, highest: float) -> Interval:
+    return Interval(*np.clip([*interval], lowest, highest).tolist())
