@@ -6,6 +6,7 @@ from importlib.metadata import version
 
 from msgspec.structs import replace
 
+from logitcheck.analysis.design.checks import row_nouns
 from logitcheck.analysis.drafting.chapter import Chapter
 from logitcheck.analysis.drafting.draft import Draft
 from logitcheck.analysis.messages.methods import ModelMethods
@@ -16,16 +17,18 @@ from logitcheck.analysis.results import Column, Section, Text
 from logitcheck.analysis.saving.study_file import study_text
 from logitcheck.analysis.saving.study_paths import without_folders
 from logitcheck.analysis.study.choices import Report
+from logitcheck.analysis.study.words import lists_tripod
 from logitcheck.analysis.tasks.task import Task
 
 _LIBRARIES = ("numpy", "scipy", "pandas", "statsmodels")
 
 
-def appendix(task: Task, drafts: Mapping[Chapter, Draft]) -> Section:
-    draft = Draft(task.nouns)
+def appendix(task: Task, drafts: Mapping[Chapter, Draft], *further: Draft) -> Section:
+    """`further` drafts belong to no chapter, but have methods to state."""
+    draft = Draft(task.nouns.adding(**row_nouns(task.sample).words))
     statements = [
         *methods(task),
-        *(statement for each in drafts.values() for statement in each.methods),
+        *(statement for each in [*drafts.values(), *further] for statement in each.methods),
         ModelMethods.software(version=version("logitcheck")),
     ]
     references: dict[Reference, int] = {}
@@ -36,15 +39,13 @@ def appendix(task: Task, drafts: Mapping[Chapter, Draft]) -> Section:
         ]
         sentence = draft.said(statement)
         sentences.append(f"{sentence.removesuffix('.')} [{', '.join(numbers)}]." if numbers else sentence)
-    references[Reference.TRIPOD] = len(references) + 1
-    listing = "\n".join(f"[{number}] {source.value}" for source, number in references.items())
-    draft.blocks += [
-        Text("Methods", "heading"),
-        Text(" ".join(sentences)),
-        Text("References", "heading"),
-        Text(listing),
-    ]
-    tripod(draft, drafts.keys(), references[Reference.TRIPOD])
+    if with_tripod := lists_tripod(task.study.words):
+        references[Reference.TRIPOD] = len(references) + 1
+    draft.blocks += [Text("Methods", "heading"), Text(" ".join(sentences))]
+    if listing := "\n".join(f"[{number}] {source.value}" for source, number in references.items()):
+        draft.blocks += [Text("References", "heading"), Text(listing)]
+    if with_tripod:
+        tripod(draft, task, drafts, references[Reference.TRIPOD])
     draft.table(
         "provenance",
         "What is needed to rerun this study",
