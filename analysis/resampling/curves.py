@@ -32,6 +32,11 @@ class CurveOptimism:
     events: Array
     size: Array
 
+    def gaps(self, curve: CalibrationCurve, eta: Array, job: Job) -> Array:
+        """Between observed and predicted η, by the curve's smoother, on the draws and on the data."""
+        totals = zip(self.events, self.size, strict=True)
+        return np.array([curve.gap_of_totals(self.centres, *each, eta, job) for each in totals])
+
     def of_net_benefit(self, thresholds: Array) -> Array:
         tops = self.centres + _REACH / _BINS
         events, size = (
@@ -83,27 +88,27 @@ def calibration(predictions: Predictions, optimism: CurveOptimism | None, job: J
         return None
     tally = Tally.of(curve.predictions.eta, curve.predictions.outcome.count)
     eta = np.append(tally.quantiles(TABULATED), tally.grid(80))
-    drawn = original = np.zeros(len(eta))
-    if optimism:
-        drawn, original = (
-            curve.gap_of_totals(optimism.centres, *totals, eta, job)
-            for totals in zip(optimism.events, optimism.size, strict=True)
-        )
     family, apparent, margin = predictions.family, eta + curve.gap(eta), curve.margin(eta)
+    drawn, original = optimism.gaps(curve, eta, job) if optimism else (0, 0)
     observed = apparent - (drawn - original)
     means = family.mean(np.array([eta, apparent, observed, observed - margin, observed + margin]))
     weight = np.interp(margin, _WIDE_MARGINS, (0, 1))
     if (wide := weight > 0).any():
-        shift = (family.mean(eta + original) - family.mean(eta + drawn))[wide]
-        sparse = _where_sparse(curve, eta[wide], shift, job)
+        sparse = _where_sparse(curve, eta[wide], optimism, job)
         means[2:, wide] = (1 - weight[wide]) * means[2:, wide] + weight[wide] * sparse
     typical, rest = np.split(means, [len(TABULATED)], axis=1)
     return Calibration(Smooth(*rest), Smooth(*typical), corrected=optimism is not None)
 
 
-def _where_sparse(curve: CalibrationCurve, eta: Array, shift: Array, job: Job) -> Array:
+def _where_sparse(curve: CalibrationCurve, eta: Array, optimism: CurveOptimism | None, job: Job) -> Array:
     """The corrected curve and its limits. η runs off here, so optimism shifts the risk or rate itself."""
     family, apparent = curve.predictions.family, eta + curve.gap(eta)
+    shift = np.zeros(len(eta))
+    if optimism:
+        # The outermost bins hold everything beyond them, where the smoother could only extrapolate.
+        binned = eta.clip(optimism.centres[0], optimism.centres[-1])
+        drawn, original = family.mean(binned + optimism.gaps(curve, binned, job))
+        shift = original - drawn
     below, above = curve.likelihood_margins(eta, job)
     means = family.mean(np.array([apparent, apparent - below, apparent + above]))
     return np.clip(means + np.array([shift, np.minimum(shift, 0), np.maximum(shift, 0)]), 0, family.ceiling)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 from scipy.stats import chi2
-from studies import results_for, section, simulated, study_of, table
+from studies import results_for, section, simulated, study_of, table, task_for
 
 from logitcheck.analysis.design.family import LOGISTIC
 from logitcheck.analysis.design.outcome import Outcome
@@ -82,6 +82,13 @@ def test_a_large_group_without_events_is_known_to_have_a_low_risk(seed):
         0
     ]
     assert 0 <= low <= observed <= high and 0.002 < high < 0.15
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_correction_invents_no_risk_far_from_where_the_outcomes_overlap(seed):
+    frame = simulated(200, seed).assign(y=lambda rows: 1 * (rows.x + (rows.z - 50) / 70 > 0.7))
+    curve = task_for(frame, study_of(predictors=["x"], bootstrap={"repeats": 40})).calibration.curve
+    assert curve.observed[curve.predicted < 1e-8].max() < 0.01
 
 
 @pytest.mark.parametrize("seed", range(12))
