@@ -48,6 +48,11 @@ def percent(share: float, decimals: int = 1) -> str:
     return f"{fixed(100 * share, decimals)}%"
 
 
+def round_percent(share: float) -> str:
+    """With no more decimals than it has."""
+    return f"{100 * share:.4g}%"
+
+
 def p_value(p: float) -> str:
     return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
 

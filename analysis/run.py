@@ -16,15 +16,15 @@ from logitcheck.analysis.drafting.draft import Draft
 from logitcheck.analysis.errors import InputError, unknown_choice
 from logitcheck.analysis.job import Cancelled, Job
 from logitcheck.analysis.messages.checks import Failure
-from logitcheck.analysis.messages.message import Nouns
-from logitcheck.analysis.messages.verdicts import Summary
 from logitcheck.analysis.narrative.appendix import appendix
-from logitcheck.analysis.narrative.summary import summary
+from logitcheck.analysis.narrative.overview import usual_title
+from logitcheck.analysis.narrative.summary import page_one
 from logitcheck.analysis.results import Results, Section
 from logitcheck.analysis.study.choices import Study
 from logitcheck.analysis.tasks.prepare import TASKS
 from logitcheck.analysis.tasks.task import Prepared, Task
 
+_EFFORT_OF_PAGE_ONE = 2
 _SLOW_TO_IMPORT = [
     *(f"statsmodels.stats.{name}" for name in ("multitest", "proportion", "rates", "weightstats")),
     "sklearn.metrics",
@@ -46,26 +46,29 @@ def run(
     for chapter in wanted:
         chapter.check(task)
     ends = list(accumulate((chapter.effort(study) for chapter in wanted), initial=0))
-    drafts, sections = {}, []
+    total, drafts, sections = ends[-1] + _EFFORT_OF_PAGE_ONE, {}, []
     for chapter, (begin, end) in zip(wanted, pairwise(ends), strict=True):
-        task.job = job.part(begin / ends[-1], end / ends[-1])
+        task.job = job.part(begin / total, end / total)
         task.job.progress(0)
         drafts[chapter] = prepared.remembered(
             chapter.key, chapter.options(study), partial(_draft, task, chapter)
         )
         sections.append(drafts[chapter].section(chapter.key, chapter.title))
         on_section(sections[-1])
-    task.job = job.part(1, 1)
-    left_out = [each for each in chapters().values() if each.applies(study) and each not in wanted]
+    task.job = job.part(ends[-1] / total, 1)
+    page = page_one(task, drafts)
     results = Results(
         title="",
         date=date.today().isoformat(),
         study=study,
-        summary=summary(task, drafts, left_out),
+        summary=page.draft.section("summary", "Summary"),
         sections=sections,
-        appendix=appendix(task, drafts),
+        appendix=appendix(task, drafts, page.draft),
         model=msgspec.json.decode(msgspec.json.encode(task.saved)),
         likelihood=task.fingerprint,
+        conclusion=page.conclusion,
+        answers=page.answers,
+        usual_title=usual_title(task),
     )
     return restyled(results, study)
 
@@ -73,11 +76,10 @@ def run(
 def restyled(results: Results, study: Study) -> Results:
     """The same results under this study's title and report details, which need no new run."""
     styled = msgspec.structs.replace(results.study, title=study.title, report=study.report)
-    outcome = styled.recoding(styled.model.outcome).label or styled.model.outcome
-    usual = Summary.title(family=styled.model.family, outcome=outcome).text(
-        Nouns(traits=frozenset([study.task]))
+    # A run from a project of format 1 has no usual title, and keeps the one that it had.
+    return msgspec.structs.replace(
+        results, title=study.title or results.usual_title or results.title, study=styled
     )
-    return msgspec.structs.replace(results, title=study.title or usual, study=styled)
 
 
 def preload() -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from logitcheck.analysis.drafting.draft import Draft
+from logitcheck.analysis.results import Question
 from logitcheck.analysis.study.choices import Study
 from logitcheck.analysis.tasks.development import Development
 from logitcheck.analysis.tasks.task import Options, Task, no_options
@@ -26,7 +27,7 @@ class Chapter:
     # Raises InputError for what the user must mend, before any slow section has run.
     check: Callable[[Task], object] = lambda task: None
     tripod: tuple[str, ...] = ()  # the items of TRIPOD+AI that it answers
-    assesses: str = ""  # what page one says was not assessed, if the section is left out
+    answers: tuple[Question, ...] = ()  # page one points here for these, where no finding points elsewhere
 
     def writer(self, study: Study) -> Callable[..., None] | None:
         return {"development": self.develop, "validation": self.validate}[study.task]

@@ -39,8 +39,6 @@ def write(task: Development, draft: Draft) -> None:
     if not found.shown.matters:
         significant = min(found.ratio.p, found.weighted.p) < ALPHA
         draft.find((CountFit.slight_excess if significant else CountFit.no_excess)(tolerance=TOLERATED_RATIO))
-        if replicated and deviance.rejects:
-            draft.find(CountFit.lack_of_fit(test=deviance))
     draft.table(
         "fit_tests",
         "Goodness of fit and dispersion",

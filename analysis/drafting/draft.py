@@ -11,7 +11,7 @@ import numpy as np
 from logitcheck.analysis.formats import Kind
 from logitcheck.analysis.messages.message import NO_NOUNS, Nouns, Statement, paragraph
 from logitcheck.analysis.numerics.distributions import Interval
-from logitcheck.analysis.results import Block, Chart, Column, Finding, Plot, Section, Table, Text
+from logitcheck.analysis.results import Block, Chart, Column, Finding, Plot, Question, Section, Table, Text
 
 Lines = Iterable[Iterable[Any]]
 P = Column("p", "p", "How often chance alone would give a result at least this extreme")
@@ -27,14 +27,11 @@ def limits(kind: Kind = "fixed3") -> list[Column]:
 
 
 @dataclass(frozen=True)
-class Headline:
-    """A figure for page one."""
+class Picture:
+    """A plot for page one."""
 
-    key: str  # of its measure
-    name: str
-    basis: str  # how it was found
-    value: Interval
-    strength: int  # of that kind of evidence
+    plot: Plot
+    caption: str
 
 
 @dataclass
@@ -45,7 +42,12 @@ class Draft:
     blocks: list[Block] = field(default_factory=list)
     metrics: dict[str, float | None] = field(default_factory=dict)
     methods: list[Statement] = field(default_factory=list)  # for the appendix: what this section did
-    headlines: list[Headline] = field(default_factory=list)
+    pictures: dict[Question, Picture] = field(default_factory=dict)
+    title: str = ""  # where the chapter's own would mislead
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [block for block in self.blocks if isinstance(block, Finding)]
 
     def said(self, *statements: Statement | None) -> str:
         return paragraph(statements, self.nouns)
@@ -96,7 +98,7 @@ class Draft:
         self.methods.append(statement)
 
     def section(self, name: str, title: str) -> Section:
-        return Section(name, title, self.metrics, self.blocks)
+        return Section(name, self.title or title, self.metrics, self.blocks)
 
 
 def table(

@@ -1,8 +1,10 @@
 """The plots that several sections draw."""
 
 import numpy as np
+from msgspec.structs import replace
 
 from logitcheck.analysis.design.family import Family
+from logitcheck.analysis.drafting.draft import Picture
 from logitcheck.analysis.formats import capitalised
 from logitcheck.analysis.resampling.curves import Calibration, CurveOptimism
 from logitcheck.analysis.results import Axis, Curves, Series
@@ -46,8 +48,20 @@ def calibration_plot(predictions: Predictions, calibration: Calibration) -> Curv
     return Curves(series, *axes, square=True)
 
 
+def calibration_picture(predictions: Predictions, calibration: Calibration) -> Picture:
+    """Without what was measured on the rows fitted, which lies on the diagonal however bad the model."""
+    plot = calibration_plot(predictions, calibration)
+    curve, *_, groups, ideal = plot.series
+    shown = [replace(curve, label="This model"), replace(ideal, label="Perfect")]
+    if calibration.corrected:
+        return Picture(replace(plot, series=shown), "what to expect at each prediction")
+    return Picture(
+        replace(plot, series=[*shown, replace(groups, label="")]), "what happened at each prediction"
+    )
+
+
 def decision_plot(
-    predictions: Predictions, thresholds: list[float], optimism: CurveOptimism | None
+    predictions: Predictions, thresholds: list[float], optimism: CurveOptimism | None, action: str
 ) -> Curves:
     grid = np.linspace(0, min(max(2 * thresholds[-1], 0.02), (3 + thresholds[-1]) / 4), 81)[1:]
     overall, x = predictions.outcome.total_events / predictions.outcome.subjects, grid.tolist()
@@ -56,8 +70,8 @@ def decision_plot(
     )
     series = [
         Series("Model, corrected" if optimism else "Model", x, model.tolist()),
-        Series("Treat all", x, np.maximum((overall - grid) / (1 - grid), -overall).tolist()),
-        Series("Treat none", [0, x[-1]], [0, 0], "reference"),
+        Series(capitalised(f"{action} all"), x, np.maximum((overall - grid) / (1 - grid), -overall).tolist()),
+        Series(capitalised(f"{action} none"), [0, x[-1]], [0, 0], "reference"),
     ]
     return Curves(
         series,

@@ -4,11 +4,11 @@ from typing import Any
 
 from logitcheck.analysis.drafting.draft import CHI2, DF, Draft, P
 from logitcheck.analysis.fitting.fit import Fit
-from logitcheck.analysis.formats import counted, fixed, label, p_value
+from logitcheck.analysis.formats import counted, fixed, label
 from logitcheck.analysis.messages.fit import RiskFit
 from logitcheck.analysis.messages.message import Statement
 from logitcheck.analysis.numerics.arrays import Array
-from logitcheck.analysis.numerics.distributions import ALPHA, ChiSquare, two_sided
+from logitcheck.analysis.numerics.distributions import ChiSquare, two_sided
 from logitcheck.analysis.results import Axis, Column, Curves, Series
 from logitcheck.analysis.statistics import fit_tests
 from logitcheck.analysis.statistics.goodness_of_fit import Discrepancy, grouped_test, ungrouped_tests
@@ -41,8 +41,6 @@ def write(task: Development, draft: Draft) -> None:
         RiskFit.patterns(subjects=subjects, patterns=patterns, parameters=fit.parameters),
         _which_test(found, grouped, inference.clustered),
     )
-    if found.large_enough and deviance.rejects:
-        draft.find(RiskFit.deviance(test=deviance))
     why_not = "rows not independent" if inference.clustered else "too few per pattern"
 
     def line(title: str, test: ChiSquare, holds: bool) -> list[Any]:
@@ -88,13 +86,6 @@ def _further_tests(task: Development, draft: Draft) -> list[list[Any]]:
         else:
             draft.record(**{f"{name}_z": test})
             rows[name] = [f"{_FURTHER[name]}, z", test, "", two_sided(test)]
-    deciding = {name: row[-1] for name, row in rows.items() if name != "osius_rojek"}
-    if failed := [
-        f"{_FURTHER[name]}: {p_value(p)}"
-        for name, p in deciding.items()
-        if p is not None and p < ALPHA / len(deciding)
-    ]:
-        draft.find(RiskFit.link(tests="; ".join(failed)))
     if rows:
         draft.method(RiskFit.further(tests=[_FURTHER[name] for name in rows]))
     return list(rows.values())
@@ -112,8 +103,6 @@ def _hosmer_lemeshow(draft: Draft, groups: RiskGroups, test: ChiSquare, asked: i
         draft.find(RiskFit.hl_not_available(formed=formed))
     elif formed < asked:
         draft.find(RiskFit.fewer_hl_groups(formed=formed, asked=asked))
-    if test.rejects:
-        draft.find(RiskFit.hosmer_lemeshow(test=test))
     draft.table(
         "hosmer_lemeshow",
         "Observed and expected events in the Hosmer–Lemeshow groups",

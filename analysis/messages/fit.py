@@ -1,9 +1,7 @@
 """Goodness of fit, and the diagnostics."""
 
-from logitcheck.analysis.messages.message import Message, concern, method, no_concern, note
+from logitcheck.analysis.messages.message import Message, method, no_concern, note
 from logitcheck.analysis.messages.references import Reference
-
-_RESHAPE = "Look for a missing interaction, or a predictor that needs a spline (see Diagnostics)."
 
 
 class RiskFit:
@@ -16,35 +14,24 @@ class RiskFit:
         " parameterised): it reproduces each pattern’s observed share, so no test of fit can say anything."
         " It is not saturated for subjects, which is why their deviance is above zero."
     )
-    by_deviance = Message(
-        "Each pattern has enough data, so the deviance by pattern is the test that applies: {test}."
-    )
+    by_deviance = Message("Each pattern has enough data for the test of the deviance by pattern: {test}.")
     sparse = Message("Patterns have too few events for the deviance and Pearson tests to be valid")
     related = Message("Repeated rows make the deviance and Pearson tests invalid")
     no_test = Message("{reason}, and too few different risks for Hosmer–Lemeshow, so no test of fit applies.")
-    by_groups = Message("{reason}, so Hosmer–Lemeshow is the test that applies: {test}.")
-    deviance = concern(
-        "The observed events depart from the model’s by more than chance would allow (deviance {test}).",
-        _RESHAPE,
-        kind="lack_of_fit",
-    )
-    link = concern("Risks do not follow the model’s logistic curve ({tests}).", _RESHAPE, kind="lack_of_fit")
+    by_groups = Message("{reason}. Hosmer–Lemeshow groups the risks instead: {test}.")
     hl_not_available = note(
         "Hosmer–Lemeshow needs three groups of risk, and these predictions give only {formed}."
     )
     fewer_hl_groups = note(
         "Hosmer–Lemeshow has {formed} groups rather than {asked}, since equal risks stay together."
     )
-    hosmer_lemeshow = note(
-        "Hosmer–Lemeshow suggests that observed and expected events differ ({test}).",
-        "See in its table where they differ, and by how much.",
-    )
     r_squared = Message("Pseudo-R², which are not shares of variance explained: {values}.")
     guide = Message(
-        "A small p is evidence that the model’s form is wrong somewhere. A large p does not show that it is"
-        " right, and in very large samples a trivial departure gives a small p. Hosmer–Lemeshow changes with"
-        " the number of groups and Osius–Rojek gives false alarms on weak models, so neither decides a"
-        " verdict."
+        "A small p hints that the model’s form is wrong somewhere, but in a large sample a trivial departure"
+        " gives one too, and a large p does not show that the form is right. The grouped and standardised"
+        " tests are given for comparison with other programs. The verdict comes from a search for curves,"
+        " interactions and a wrong overall shape, and weighs how far mending them would move the"
+        " predictions."
     )
     deviance_way = Message("by the deviance over covariate patterns")
     grouped_way = Message("by the Hosmer–Lemeshow test with {groups:of group} formed as in {program}")
@@ -78,10 +65,6 @@ class CountFit:
         "No overdispersion was found (tolerance: a variance ratio of {tolerance}, Logitcheck’s own).",
         kind="overdispersion",
     )
-    lack_of_fit = note(
-        "The counts depart from the model’s by more than chance would allow (deviance {test}).",
-        "See where actual and expected events differ.",
-    )
     first_predictors = Message("The first {count} predictors are shown.")
     guide = Message(
         "Actual / expected should be near 1 in every band. For a category that is in the model it is 1 by"
@@ -95,20 +78,30 @@ class CountFit:
     )
 
 
+class Search:
+    methods = method(
+        "Curves, {pairs:of interaction} and the overall shape were searched for by score tests, adjusted for"
+        " their number; one counted as a fault if mending it would change the odds or rate of a tenth of the"
+        " sample by a fifth (Logitcheck’s own rule)."
+    )
+
+
 class Diagnostics:
     empty = Message("The model has no predictors to diagnose.")
-    bent = Message("A straight line does not suit {columns:and}.")
-    straight = Message("No predictor modelled as a straight line was found to bend.")
-    non_linear = concern(
-        "{column} looks non-linear ({p:p_value}, allowing for the predictors checked).",
-        "Use a spline, which lets its effect bend.",
-    )
+    bent = Message("A straight line does not suit {columns:and}; Goodness of fit says whether that matters.")
+    maybe_bent = Message("There is weak evidence that a straight line does not suit {columns:and}.")
+    straight = Message("Of {count:of number} modelled as a straight line, none was found to bend.")
     how_tested = Message(
-        "A spline is tested against a straight line by likelihood ratio; a line by a score test of {knots}"
-        " knots."
+        "A spline is tested against a straight line by likelihood ratio. A line is tested against {knots}"
+        " knots, or with few values against a level for each. Among several lines a small p can arise by"
+        " chance, which the adjusted p allows for."
     )
     largest_inflation = Message("The largest variance inflation is {factor:fixed1}.")
-    collinear = concern(
+    outside_interactions = Message(
+        "Interactions overlap their own predictors by construction, so a large variance inflation among them"
+        " is no fault."
+    )
+    collinear = note(
         "Overlap with other predictors inflates the variance of {columns:and} up to {factor:count} times"
         " (tolerance {tolerance}, a convention).",
         "Predictions are unharmed, but the separate effects are unreliable. Keep one of those that overlap.",
@@ -116,10 +109,13 @@ class Diagnostics:
     most_influential = Message(
         "The most influential row is row {number}, with Cook’s distance {cook:fixed3}."
     )
-    influential = concern(
-        "Row {number} moves the fit a great deal (Cook’s distance {cook:fixed2}; tolerance {tolerance}, a"
-        " convention).",
-        "Check it for a mistake. If it is right, report the results with and without it.",
+    influential = note(
+        "Row {number} moves the fit a great deal (Cook’s distance {cook:fixed2}; 0.5 is large and 1 very"
+        " large, by convention).",
+        "Check row {number} for a mistake. If it is right, report the results with and without it.",
+    )
+    decisive = influential.but(verdict="concern", kind="influential").answering(
+        "data", "Row {number} alone changes the model a great deal.", fault="one row decides too much"
     )
     one_subject = Message("Figures are for one {unit} of the row.")
     guide = Message(

@@ -4,6 +4,7 @@ A gap says how its value is written:
 
     {share:percent}  {slope:fixed2}  {rate:brief}    as in a table's column of that kind
     {share:percent0}  {p:p_value}  {cut:label}       "12%", "p = 0.031", "140"
+    {threshold:risk}                                 "12%" or "0.5%"
     {count:of row}  {count:is|are}                   "1 row" or "2 rows"; the word that agrees
     {names:and}  {names:or 10}                       a list, of so many names at most
     {ratio!c}                                        with a capital letter
@@ -125,13 +126,17 @@ class Statement:
         message = self.message
         assert message.verdict, f"{message.code} is prose"
         written = partial(_Writer(nouns).written, values=self.values)
-        brief = (page := message.brief) and Brief(
-            question=page.question,
-            sentence=written(page.sentence or message.text),
-            figure=written(page.figure),
-            fault=written(page.fault),
-            fatal=page.fatal,
-            on_new_data=page.on_new_data,
+        brief = (
+            None
+            if not (page := message.brief)
+            else Brief(
+                question=page.question,
+                sentence=written(page.sentence or message.text),
+                figure=written(page.figure),
+                fault=written(page.fault),
+                fatal=page.fatal,
+                on_new_data=page.on_new_data,
+            )
         )
         return Finding(
             kind=message.kind,
@@ -170,6 +175,8 @@ class _Writer(Formatter):
                 return formats.listed(map(self._spoken, value), int(most or 6), joint)
             case ("percent0", _, _):
                 return formats.percent(value, 0)
+            case ("risk", _, _):
+                return formats.round_percent(value)
             case ("p_value", _, _):
                 return formats.p_value(value)
             case ("label", _, _):

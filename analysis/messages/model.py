@@ -10,21 +10,37 @@ class Separation:
     with_only_events = Message("everyone has the event where {levels:or}")
     both = Message("{first}, and {second}")
     terms = Message("{terms:and 10} {count:alone splits|together split} the events from the rest")
-    reported = concern(
-        "The data are separated: {cause}. The usual estimate of the {ratio} would be zero or infinite. The"
-        " model was therefore fitted by Firth’s method, which keeps it finite.",
-        "Rely on the interval rather than the estimate. Check for a predictor that gives the outcome away, or"
-        " merge rare levels.",
+    _firth = (
+        "The data are separated: {cause}. The usual estimate of the {ratio}"
+        " would be zero or infinite. {model!c} was therefore fitted by Firth’s method, which keeps it finite."
     )
-    before_selection = concern(
-        "The data are separated: {cause}. The usual estimate of the {ratio} would be zero or infinite. The"
-        " model with every candidate was therefore fitted by Firth’s method, which keeps it finite.",
-        reported.advice,
+    _fault = "some of its {prediction}s cannot be estimated"
+    reported = Message("the model")
+    candidates = Message("the model with every candidate")
+    widespread = concern(
+        _firth,
+        "Check that no predictor gives the outcome away. If none does, collect more data for those {units}.",
+    ).answering(
+        "calibration",
+        "In these data {cause}, so the {prediction} there is little more than a guess.",
+        fault=_fault,
     )
+    split = concern(
+        _firth,
+        "Check that no predictor gives the outcome away. If none does, use fewer or collect more data.",
+    ).answering(
+        "calibration",
+        "In these data {cause}. That is too good to last, and leaves its {prediction}s little more than"
+        " guesses.",
+        fault=_fault,
+    )
+    slight = note(
+        _firth + " Few {units} are affected.", "For that level, rely on the interval and not the estimate."
+    ).answering("data", "In these data {cause}. That affects few {units}, but their {prediction} is rough.")
 
 
 class Estimation:
-    overdispersion = concern(
+    overdispersion = note(
         "The counts are overdispersed: they vary {factor:fixed2} times as much as a Poisson model allows"
         " ({p:p_value}; tolerance {tolerance}, Logitcheck’s own). Intervals and tests allow for it.",
         "Look for missing predictors. Predicted averages hold, but Poisson probabilities of single counts do"
@@ -44,6 +60,10 @@ class Estimation:
         " intervals and p-values may be too small.",
         "If each row is one litter, plot or clinic, treat its trials as related. Otherwise a term is"
         " missing.",
+    ).answering(
+        "data",
+        "The rows differ more than separate trials would, so everything here may look surer than it is.",
+        fault="the trials may not be independent",
     )
     selection = note(
         "Backward selection removed {terms:and}. Intervals of the terms that remain are optimistic.",
@@ -81,12 +101,6 @@ class TermTests:
 
 
 class AddedValue:
-    kind = "added_value"
-    tested = note("Added value of {columns:and}: {test}.")
-    validated = note(
-        "Added value of {columns:and}: {test}. The validation {name} changed by a median of {median:fixed4},"
-        " and rose in {rose:count} of {splits:of split}."
-    )
     methods = method("The added value of {columns:and} was judged by its test and by paired repeated splits.")
 
 

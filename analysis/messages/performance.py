@@ -7,20 +7,24 @@ from logitcheck.analysis.messages.references import Reference
 class Discrimination:
     too_few = Message("With only {fewest} of the rarer outcome, the AUC of {auc:fixed2} says very little.")
     auc = Message(
-        "The AUC is {auc:4}: of all pairs with and without the event, the one with it has the higher"
-        " predicted risk in {auc.value:percent0}."
+        {
+            "development": "On the rows fitted, which flatter the model, the AUC is {auc:4}.",
+            "validation": "The AUC is {auc:4}: of all pairs with and without the event, the one with it has"
+            " the higher predicted risk in {auc.value:percent0}.",
+        }
     )
     gini = Message(
-        "The Gini is {gini:4}, where 0 is chance. The tenth of the exposure with the highest predicted rates"
-        " holds {share:percent0} of the events."
+        {
+            "development": "On the rows fitted, which flatter the model, the Gini is {gini:4}, where 0 is"
+            " chance.",
+            "validation": "The Gini is {gini:4}, where 0 is chance.",
+        }
     )
+    apparent = Message({"development": "All but the first line come from the rows fitted."})
     lift = Message("Lift is how many times more events that part holds than a random part of the same size.")
     guide = Message(
         "The further a curve bows from the diagonal, the better the ranking. Ranking says nothing about"
         " whether the predicted values are right."
-    )
-    flattering = Message(
-        {"development": "These figures come from the rows fitted, so they flatter the model."}
     )
     gini_method = method("Ranking was measured by the Gini coefficient of the Lorenz curve.")
     auc_method = method(
@@ -64,7 +68,7 @@ class Calibration:
 
 class Decision:
     lead = Message(
-        "Flagging those with a predicted risk of {threshold:percent} or more finds {found:count} of the"
+        "{action!c} {units} with a predicted risk of {threshold:percent} or more finds {found:count} of the"
         " {events:count} events in every 1,000, at the cost of {alarms:count} false alarms."
     )
     our_thresholds = Message("These thresholds lie around the overall risk; set those used in practice.")
@@ -81,9 +85,9 @@ class Decision:
     )
     methods = method(
         {
-            "development": "Usefulness was assessed by net benefit against treating all and none, corrected"
+            "development": "Usefulness was assessed by net benefit against {action} all and none, corrected"
             " for optimism by the bootstrap.",
-            "validation": "Usefulness was assessed by net benefit against treating all and none.",
+            "validation": "Usefulness was assessed by net benefit against {action} all and none.",
         },
         Reference.VICKERS,
     )
@@ -97,11 +101,6 @@ class Subgroups:
     lead_unranked = Message(
         "Across {levels:of level} of {column}, observed/expected runs from {lowest_ratio:fixed2} to"
         " {highest_ratio:fixed2}."
-    )
-    in_model = note(
-        "Since {column} is in the model, these rows cannot show whether it is right at each level.",
-        "Compare the levels on new data.",
-        kind="subgroups",
     )
     dashes = Message("A dash marks what a group has too few events to estimate.")
     guide = Message(
@@ -118,6 +117,7 @@ class Subgroups:
 
 
 class NewData:
+    not_new = Message("Performance on rows that helped to make the model")
     lead = Message(
         "In {file} ({extent}), the {measure} is {concordance:3}. There were {ratio_found:fixed2} times as"
         " many events as predicted, and the calibration slope is {slope:2}."

@@ -29,6 +29,10 @@ class Reference(Enum):
         "logistic regression model. Stat Med 1997;16:965–980."
     )
     KLEINBAUM = "Kleinbaum DG, Klein M. Logistic Regression: A Self-Learning Text. 3rd ed. Springer; 2010."
+    LEDELL = (
+        "LeDell E, Petersen M, van der Laan M. Computationally efficient confidence intervals for"
+        " cross-validated area under the ROC curve estimates. Electron J Stat 2015;9:1583–1607."
+    )
     OBUCHOWSKI = (
         "Obuchowski NA. Nonparametric analysis of clustered ROC curve data. Biometrics 1997;53:567–578."
     )

@@ -37,20 +37,27 @@ class Bootstrap:
         "There are too few events or non-events for the bootstrap to say how the model would do on new data."
     )
     lead = Message(
-        "On new data from the same population, expect the {measure} to be {corrected:3} rather than the"
-        " apparent {apparent:fixed3}. The corrected calibration slope is {slope:2}."
+        "The bootstrap corrects the {measure} from {apparent:fixed3} to {corrected:3}, and gives a"
+        " calibration slope of {slope:2}."
+    )
+    hopeful = Message(
+        "Where events are few for the parameters such figures are too hopeful, so page one goes by"
+        " cross-validation."
     )
     guide = Message(
         "A model always looks best on its own data. The bootstrap measures that flattery by rebuilding the"
         " model on random redraws, and subtracts it. A slope below 1 means that predictions are too extreme."
     )
-    of_rows = Message("{unit}s")
-    of_subjects = Message("subjects with all their rows")
+    of_rows = Message("{units}")
+    of_subjects = Message("{clusters} with all their rows")
     methods = method(
         "Optimism was estimated from {repeats:of bootstrap draw} of {drawn}, repeating the whole modelling"
-        " procedure in each; intervals are the corrected value ± 1.96 × (2 − corrected slope) standard"
-        " deviations of the optimism.",
+        " procedure in each.",
         Reference.HARRELL,
+    )
+    intervals = method(
+        "Its intervals are Logitcheck’s own: 1.96 standard deviations of the optimism, times 2 − the"
+        " corrected slope where that slope is below 1, and at most doubled."
     )
 
 
@@ -87,7 +94,7 @@ class Stability:
     )
     crossing = Message("It would fall on the other side of {threshold:percent} in {share:percent} of cases.")
     guide = Message(
-        "A wide band means that what a person is told depends on which sample happened to be collected. More"
-        " data or fewer parameters narrow it."
+        "A wide band means that the prediction for one {unit} depends on which sample happened to be"
+        " collected. More data or fewer parameters narrow it."
     )
     methods = method("Stability was examined over {models:of bootstrap model}.", Reference.RILEY_STABILITY)

@@ -60,12 +60,16 @@ class Interval:
     def shifted(self, by: float) -> "Interval":
         return Interval(self.value + by, self.low + by, self.high + by)
 
-    def __format__(self, decimals: str) -> str:
-        """Such as "0.69 (95% CI 0.64 to 0.75)"; the format is the number of decimals."""
-        value, low, high = (fixed(each, int(decimals or 2)) for each in (self.value, self.low, self.high))
+    def scaled(self, by: float) -> "Interval":
+        return Interval(self.value * by, self.low * by, self.high * by)
+
+    def __format__(self, style: str) -> str:
+        """The style is the decimals: "2" is "0.69 (95% CI 0.64 to 0.75)", and "(2)" omits "95% CI"."""
+        value, low, high = (fixed(each, int(style.strip("()") or 2)) for each in self)
         if not np.isfinite(self.value):
             return "not estimable"
-        return f"{value} (95% CI {low} to {high})" if self.known else value
+        level = "" if style.startswith("(") else "95% CI "
+        return f"{value} ({level}{low} to {high})" if self.known else value
 
 
 UNKNOWN = Interval(np.nan, np.nan, np.nan)

@@ -57,7 +57,8 @@ def cross_validate(refitter: Refitter, options: CrossValidation, seed: int, job:
     # Pooling the folds mixes models with different intercepts, which biases ranking downwards.
     values, key = np.concatenate(by_fold), rows.design.family.concordance
     if np.isfinite(values).any():
-        measures[key] = measures[key].shifted(np.nanmean(values) - measures[key].value)
+        shifted = measures[key].shifted(np.nanmean(values) - measures[key].value)
+        measures[key] = Interval(*np.clip([*shifted], *rows.design.family.concordance_range))
     return Folds(Refits.joined(refits), values, replace(pooled[0], measures=measures))
 
 

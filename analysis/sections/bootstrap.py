@@ -3,11 +3,11 @@
 import numpy as np
 
 from logitcheck.analysis.drafting.chapter import Chapter
-from logitcheck.analysis.drafting.draft import Draft, Headline, limits
+from logitcheck.analysis.drafting.draft import Draft, limits
 from logitcheck.analysis.drafting.resamples import account_for
 from logitcheck.analysis.formats import capitalised, counted, fixed
 from logitcheck.analysis.messages.resampling import Bootstrap
-from logitcheck.analysis.narrative import verdicts
+from logitcheck.analysis.narrative.verdicts.ranking import FEWEST_TO_JUDGE
 from logitcheck.analysis.results import Column
 from logitcheck.analysis.scoring.updating import shrunk_coefficients
 from logitcheck.analysis.statistics.measures.calibration import SLOPE
@@ -19,20 +19,14 @@ def develop(task: Development, draft: Draft) -> None:
     draws, corrections, repeats = task.bootstrap, task.corrections, task.study.bootstrap.repeats
     for measure, each in corrections.items():
         draft.record(**{f"{measure.key}_apparent": each.apparent, f"{measure.key}_corrected": each.corrected})
-    ranking, slope, fewest = (
-        corrections[task.concordance],
-        corrections[SLOPE].corrected,
-        task.predictions.fewest,
-    )
-    if fewest < verdicts.FEWEST_TO_JUDGE:
+    ranking, slope = corrections[task.concordance], corrections[SLOPE].corrected
+    if task.predictions.fewest < FEWEST_TO_JUDGE:
         draft.lead(Bootstrap.too_few())
     else:
-        draft.lead(Bootstrap.lead(corrected=ranking.corrected, apparent=ranking.apparent, slope=slope))
-        draft.find(verdicts.overfitting(slope))
-    draft.find(verdicts.ranking(ranking.corrected, task.concordance, fewest, "corrected"))
-    for measure in (task.concordance, SLOPE):
-        corrected = corrections[measure].corrected
-        draft.headlines.append(Headline(measure.key, measure.name, "corrected for overfitting", corrected, 3))
+        draft.lead(
+            Bootstrap.lead(corrected=ranking.corrected, apparent=ranking.apparent, slope=slope),
+            Bootstrap.hopeful(),
+        )
     heads = [
         Column("Measure"),
         Column("Apparent", "fixed4", "On the rows that the model was fitted to"),
@@ -56,6 +50,7 @@ def develop(task: Development, draft: Draft) -> None:
     draft.guide(Bootstrap.guide())
     drawn = Bootstrap.of_rows() if task.rows.cluster is None else Bootstrap.of_subjects()
     draft.method(Bootstrap.methods(repeats=repeats, drawn=drawn))
+    draft.method(Bootstrap.intervals())
 
 
 def _shrunk(task: Development, draft: Draft, factor: float) -> None:
@@ -80,5 +75,4 @@ BOOTSTRAP = Chapter(
     options=bootstrap_options,
     effort=lambda study: study.bootstrap.repeats / 10,
     tripod=("12e, 23a",),
-    assesses="overfitting",
 )

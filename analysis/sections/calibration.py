@@ -4,17 +4,30 @@ import numpy as np
 
 from logitcheck.analysis.drafting.chapter import Chapter
 from logitcheck.analysis.drafting.draft import Draft, limits
-from logitcheck.analysis.drafting.plots import calibration_plot, histogram, prediction_axis
+from logitcheck.analysis.drafting.plots import (
+    calibration_picture,
+    calibration_plot,
+    histogram,
+    prediction_axis,
+)
 from logitcheck.analysis.messages.performance import Calibration
+from logitcheck.analysis.narrative.assessment import overfitting
 from logitcheck.analysis.resampling.curves import TABULATED, Smooth
 from logitcheck.analysis.results import Axis, Column, Curves
 from logitcheck.analysis.statistics.predictions import Predictions
+from logitcheck.analysis.tasks.development import Development
 from logitcheck.analysis.tasks.task import Task, bootstrap_options
 
 _PLACES = ["Low (10th centile)", "Middle (median)", "High (90th centile)"]
 
 
-def write(task: Task, draft: Draft) -> None:
+def develop(task: Development, draft: Draft) -> None:
+    _write(task, draft)
+    draft.record(slope_cross_validated=task.headline.slope)
+    draft.find(overfitting(task))
+
+
+def _write(task: Task, draft: Draft) -> None:
     family, found = task.family, task.calibration
     if not found:
         draft.lead(Calibration.no_curve())
@@ -33,6 +46,7 @@ def write(task: Task, draft: Draft) -> None:
         calibration_plot(task.predictions, found),
         _spread(task.predictions, found.curve),
     )
+    draft.pictures["calibration"] = calibration_picture(task.predictions, found)
     heads = [
         Column("Among the predictions"),
         Column("Predicted", family.kind),
@@ -63,10 +77,9 @@ CALIBRATION = Chapter(
     title="Calibration",
     description="Whether predictions match what happened",
     position=100,
-    develop=write,
-    validate=write,
+    develop=develop,
+    validate=_write,
     options=bootstrap_options,
     effort=lambda study: 15,
     tripod=("12e, 23a",),
-    assesses="calibration",
 )

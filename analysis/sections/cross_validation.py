@@ -4,14 +4,15 @@ import numpy as np
 
 from logitcheck.analysis.design.periods import periods_of, sites_of
 from logitcheck.analysis.drafting.chapter import Chapter
-from logitcheck.analysis.drafting.draft import Draft, Headline
+from logitcheck.analysis.drafting.draft import Draft
 from logitcheck.analysis.drafting.performance import by_group, tabulate
 from logitcheck.analysis.drafting.resamples import account_for
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.formats import counted
 from logitcheck.analysis.messages.message import Statement
 from logitcheck.analysis.messages.resampling import CrossValidation
-from logitcheck.analysis.narrative import verdicts
+from logitcheck.analysis.messages.verdicts import Where
+from logitcheck.analysis.narrative.verdicts import calibration, levels, ranking
 from logitcheck.analysis.resampling.held_out import (
     counts_of,
     cross_validate,
@@ -33,13 +34,12 @@ def develop(task: Development, draft: Draft) -> None:
 
 
 def _folds(task: Development, draft: Draft) -> Statement:
-    options, measure = task.study.cross_validation, task.concordance
+    options = task.study.cross_validation
     if task.rows.units.sum() < 2 * options.folds:
         raise InputError(f"There are too few subjects for {options.folds} folds. Choose fewer folds.")
     folds = cross_validate(task.refitter, options, task.study.seed, task.job)
     found = folds.performance
     draft.record(**found.measures)
-    draft.headlines.append(Headline(measure.key, measure.name, "by cross-validation", found.concordance, 2))
     plan = f"{counted(options.repeats, 'repeat')} of stratified {options.folds}-fold cross-validation"
     tabulate(draft, "folds", f"Performance over {plan}", found, CrossValidation.averaged())
     account_for(task, draft, folds.refits, np.isfinite(folds.concordances), "folds")
@@ -50,7 +50,7 @@ def _folds(task: Development, draft: Draft) -> Statement:
 def _sites(task: Development, draft: Draft, column: str) -> Statement | None:
     name, (titles, site) = task.sample.name(column), sites_of(task.sample, column)
     found = {titles[index]: each for index, each in leave_sites_out(task.refitter, site, task.job).items()}
-    draft.find(verdicts.levels(name, found), kind="sites")
+    draft.find(levels.sites(name, found))
     by_group(draft, "sites", f"Performance in each {name}, with the model fitted on the others", name, found)
     draft.method(CrossValidation.sites_method(column=name))
     values = [each.concordance.value for each in found.values() if np.isfinite(each.concordance.value)]
@@ -66,10 +66,8 @@ def _over_time(task: Development, draft: Draft, column: str) -> Statement:
     held = predict_held_out(task.refitter, earlier[None], later[None], task.job)
     found, name = Performance.of(held.predictions, task.job), task.sample.name(column)
     draft.record(**{f"later_{key}": value for key, value in found.measures.items()})
-    draft.find(
-        verdicts.ranking(found.concordance, task.concordance, found.fewest, "later rows’"), "later_ranking"
-    )
-    draft.find(verdicts.calibration(found.slope, found.ratio, False, "in the later rows"), "over_time")
+    ranks = ranking.on_new_data(found, task.concordance, Where.later())
+    draft.find(levels.over_time(ranks, calibration.agreement(found, held.predictions, Where.later())))
     undated = task.sample.outcome.subjects - earlier.sum() - later.sum()
     tabulate(
         draft,

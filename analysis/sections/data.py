@@ -80,5 +80,6 @@ DATA = Chapter(
     position=10,
     develop=write,
     validate=write,
+    answers=("data",),
     tripod=("11", "20a–b, 21"),
 )

@@ -6,18 +6,20 @@ from logitcheck.analysis.design.family import LOGISTIC
 from logitcheck.analysis.drafting.chapter import Chapter
 from logitcheck.analysis.drafting.draft import Draft, limits
 from logitcheck.analysis.drafting.plots import decision_plot
-from logitcheck.analysis.formats import percent
+from logitcheck.analysis.formats import counted, percent
 from logitcheck.analysis.messages.performance import Decision
-from logitcheck.analysis.narrative import verdicts
+from logitcheck.analysis.narrative.assessment import new_usefulness, own_usefulness
 from logitcheck.analysis.numerics.arrays import Array
 from logitcheck.analysis.resampling.curves import Benefit, net_benefits
 from logitcheck.analysis.results import Column
 from logitcheck.analysis.statistics.predictions import Predictions
 from logitcheck.analysis.statistics.thresholds import Classification, accuracy_intervals
+from logitcheck.analysis.tasks.development import Development
 from logitcheck.analysis.tasks.task import Task, bootstrap_options
+from logitcheck.analysis.tasks.validation import Validation
 
 _COUNTS = [
-    Column("Threshold", "percent", "People at or above this predicted risk are flagged"),
+    Column("Threshold", "percent", "Those at or above this predicted risk are flagged"),
     Column("Events found", "count", "True positives per 1,000"),
     Column("Events missed", "count", "False negatives per 1,000"),
     Column("False alarms", "count", "False positives per 1,000"),
@@ -32,26 +34,36 @@ _ACCURACIES = [
 _ACROSS_A_PAGE = 3
 
 
-def write(task: Task, draft: Draft) -> None:
+def develop(task: Development, draft: Draft) -> None:
+    _write(task, draft)
+    draft.find(own_usefulness(task))
+
+
+def validate(task: Validation, draft: Draft) -> None:
+    _write(task, draft)
+    if task.external.is_new:
+        draft.find(new_usefulness(task))
+
+
+def _write(task: Task, draft: Draft) -> None:
     predictions, thresholds = task.predictions, task.thresholds
     benefits = net_benefits(predictions, thresholds, task.optimism)
-    rows = _per_thousand(predictions, np.array(thresholds))
+    rows, action = _per_thousand(predictions, np.array(thresholds)), task.nouns.words["action"]
     threshold, found, missed, alarms, _, sensitivity, specificity, *_ = rows[len(rows) // 2]
     draft.lead(Decision.lead(threshold=threshold, found=found, events=found + missed, alarms=alarms))
     draft.record(threshold=threshold, sensitivity=sensitivity, specificity=specificity)
     draft.record(net_benefit=benefits[threshold].net)
-    draft.find(verdicts.usefulness({threshold: each.gain for threshold, each in benefits.items()}))
     draft.chart(
         "decision",
         "Decision curve",
-        "Net benefit of the model, of treating all and of treating none, by threshold.",
-        decision_plot(predictions, thresholds, task.optimism),
+        f"Net benefit of the model, of {action} all and of {action} none, by threshold.",
+        decision_plot(predictions, thresholds, task.optimism, action),
     )
     # Finer below each threshold, or a rare event's slider would have nowhere to go.
     steps = np.append(np.arange(1, 200) / 200, np.outer(thresholds, np.linspace(0.1, 1, 10))).round(6)
     draft.table(
         "thresholds",
-        "What happens to 1,000 people at each threshold",
+        f"What happens to {counted(1000, task.sample.unit)} at each threshold",
         [*_COUNTS, *_ACCURACIES],
         rows,
         None if task.study.decision.thresholds else Decision.our_thresholds(),
@@ -93,10 +105,10 @@ DECISION = Chapter(
     title="Usefulness",
     description="Net benefit, sensitivity and specificity at your thresholds",
     position=110,
-    develop=write,
-    validate=write,
+    develop=develop,
+    validate=validate,
     requires=lambda study: study.model.family == LOGISTIC.key,
     options=lambda study: (study.decision, bootstrap_options(study)),
+    answers=("usefulness",),
     tripod=("12e, 23a", "15"),
-    assesses="usefulness for decisions",
 )

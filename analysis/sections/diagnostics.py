@@ -1,5 +1,8 @@
 """Checks of the model's shape and of its dependence on single rows. Each finding offers its remedy."""
 
+from itertools import starmap
+from typing import Any
+
 import numpy as np
 
 from logitcheck.analysis.design.predictors import removal
@@ -8,21 +11,20 @@ from logitcheck.analysis.drafting.draft import CHI2, DF, Draft, P
 from logitcheck.analysis.formats import capitalised
 from logitcheck.analysis.messages.fit import Diagnostics
 from logitcheck.analysis.messages.message import Statement
-from logitcheck.analysis.numerics.distributions import ALPHA, holm
+from logitcheck.analysis.numerics.distributions import ChiSquare
 from logitcheck.analysis.results import Axis, Column, Curves, Series
 from logitcheck.analysis.statistics.diagnostics import (
     TRIAL_KNOTS,
     binned_residuals,
     inflation,
     influence,
-    non_linearity,
 )
 from logitcheck.analysis.study import edits
 from logitcheck.analysis.study.remedy import Remedy
 from logitcheck.analysis.tasks.development import Development, is_regression
 
 HIGH_INFLATION = 10
-HIGH_COOK = 0.5
+HIGH_COOK, DECISIVE_COOK = 0.5, 1
 _ROWS_SHOWN = 5
 
 
@@ -36,30 +38,36 @@ def develop(task: Development, draft: Draft) -> None:
 
 
 def _shape(task: Development, draft: Draft) -> Statement | None:
-    variables, tests = task.fit.design.formula.variables, non_linearity(task.inference, task.job)
+    variables, tests = task.fit.design.formula.variables, task.misfit.shapes
     if not tests:
         return None
-    straight = [name for name in tests if not variables[name].knots]
-    adjusted = zip(straight, holm([tests[name].p for name in straight]), strict=True)
-    bent = {name: p for name, p in adjusted if p is not None and p < ALPHA}
-    for name, p in bent.items():
-        remedy = Remedy(f"Use a spline for {name}", edits.SetSpline(name, TRIAL_KNOTS))
-        draft.find(Diagnostics.non_linear(remedy, column=variables[name].name, p=p))
+    lines = {each.columns[0]: each for each in task.misfit.departures if each.kind == "curve"}
 
-    def shape(name: str) -> str:
-        return "straight line" if name in straight else f"spline, {len(variables[name].knots)} knots"
+    def row(name: str, test: ChiSquare) -> list[Any]:
+        shape = "straight line" if name in lines else f"spline, {len(variables[name].knots)} knots"
+        return [
+            variables[name].name,
+            shape,
+            test.chi2,
+            test.df,
+            test.p,
+            lines[name].adjusted_p if name in lines else "",
+        ]
 
+    adjusted = Column("Adjusted p", "p", "By Holm’s method, for the number of straight lines tested")
     draft.table(
         "non_linearity",
         "Tests of non-linearity",
-        [Column("Predictor"), Column("Modelled as"), CHI2, DF, P],
-        ((variables[name].name, shape(name), test.chi2, test.df, test.p) for name, test in tests.items()),
+        [Column("Predictor"), Column("Modelled as"), CHI2, DF, P, adjusted],
+        starmap(row, tests.items()),
         Diagnostics.how_tested(knots=TRIAL_KNOTS),
     )
     draft.method(Diagnostics.linearity_method())
-    if bent:
-        return Diagnostics.bent(columns=[variables[name].name for name in bent])
-    return Diagnostics.straight() if straight else None
+    if bent := [variables[name].name for name, each in lines.items() if each.is_clear]:
+        return Diagnostics.bent(columns=bent)
+    if doubtful := [variables[name].name for name, each in lines.items() if each.movement]:
+        return Diagnostics.maybe_bent(columns=doubtful)
+    return Diagnostics.straight(count=len(lines)) if lines else None
 
 
 def _collinearity(task: Development, draft: Draft) -> Statement | None:
@@ -87,7 +95,9 @@ def _collinearity(task: Development, draft: Draft) -> Statement | None:
         draft.find(
             Diagnostics.collinear(removal(high[-1]), columns=columns, factor=factor, tolerance=HIGH_INFLATION)
         )
-    return Diagnostics.largest_inflation(factor=max(judged.values())) if judged else None
+    if formula.interacting:
+        return Diagnostics.outside_interactions()
+    return Diagnostics.largest_inflation(factor=max(each.gvif for each in found.values()))
 
 
 def _influence(task: Development, draft: Draft) -> Statement:
@@ -109,7 +119,8 @@ def _influence(task: Development, draft: Draft) -> Statement:
     )
     if largest > HIGH_COOK:
         remedy = Remedy(f"Leave out row {numbers[0]}", edits.OmitRow(numbers[0]))
-        draft.find(Diagnostics.influential(remedy, number=numbers[0], cook=largest, tolerance=HIGH_COOK))
+        message = Diagnostics.decisive if largest > DECISIVE_COOK else Diagnostics.influential
+        draft.find(message(remedy, number=numbers[0], cook=largest))
     return Diagnostics.most_influential(number=numbers[0], cook=largest)
 
 

@@ -1,41 +1,57 @@
 """How well the predictions rank."""
 
+from typing import Any
+
 import numpy as np
 
 from logitcheck.analysis.design.family import LOGISTIC, POISSON
 from logitcheck.analysis.drafting.chapter import Chapter
-from logitcheck.analysis.drafting.draft import Draft, Headline, limits
+from logitcheck.analysis.drafting.draft import Draft, limits
 from logitcheck.analysis.drafting.plots import histogram
 from logitcheck.analysis.formats import fixed, percent
 from logitcheck.analysis.messages.performance import Discrimination
-from logitcheck.analysis.messages.verdicts import Ranking
-from logitcheck.analysis.narrative import verdicts
+from logitcheck.analysis.narrative.assessment import leakage, new_ranking, own_ranking
+from logitcheck.analysis.narrative.verdicts.ranking import FEWEST_TO_JUDGE
 from logitcheck.analysis.numerics.distributions import Interval
 from logitcheck.analysis.results import Axis, Column, Curves, Series
 from logitcheck.analysis.statistics.predictions import Predictions
 from logitcheck.analysis.statistics.ranking import Ranked, thinned
+from logitcheck.analysis.tasks.development import Development
 from logitcheck.analysis.tasks.task import Task
+from logitcheck.analysis.tasks.validation import Validation
 
 _CHANCE = Series("Chance", [0, 1], [0, 1], "reference")
 _TOP_SHARES = (0.1, 0.2, 0.5)
 
 
-def write(task: Task, draft: Draft) -> None:
-    predictions, measure = task.predictions, task.concordance
-    found = predictions.concordance()
-    measures = _BY_FAMILY[task.family](predictions, draft, found)
-    draft.find(verdicts.ranking(found, measure, predictions.fewest, draft.said(Ranking.own_rows())))
-    basis = {"development": "on the rows fitted", "validation": "on new data"}[task.study.task]
-    draft.headlines.append(Headline(measure.key, measure.name, basis, found, strength=0))
-    rows = [[title, *value] for title, value in measures.items()]
+def develop(task: Development, draft: Draft) -> None:
+    headline, name = task.headline, task.concordance.name
+    _write(task, draft, [[f"{name} by cross-validation", *headline.concordance]])
+    draft.record(**{f"{task.concordance.key}_cross_validated": headline.concordance})
+    for finding in (own_ranking(task), *leakage(task)):
+        draft.find(finding)
+
+
+def validate(task: Validation, draft: Draft) -> None:
+    _write(task, draft, [])
+    if task.external.is_new:
+        draft.find(new_ranking(task))
+
+
+def _write(task: Task, draft: Draft, rows: list[list[Any]]) -> None:
+    predictions = task.predictions
+    measures = _BY_FAMILY[task.family](predictions, draft, predictions.concordance())
+    rows += [[title, *value] for title, value in measures.items()]
     for share in _TOP_SHARES:
         gain = predictions.gain(share)
         rows.append(
             [f"Share of events in the top {percent(share, 0)} (lift {fixed(gain.value / share)})", *gain]
         )
     heads = [Column("Measure"), Column("Value", "fixed4"), *limits("fixed4")]
-    draft.table("ranking", "Measures of ranking", heads, rows, Discrimination.lift())
-    draft.guide(Discrimination.guide(), Discrimination.flattering())
+    draft.table(
+        "ranking", "Measures of ranking", heads, rows, Discrimination.apparent(), Discrimination.lift()
+    )
+    draft.guide(Discrimination.guide())
 
 
 def _of_risks(predictions: Predictions, draft: Draft, auc: Interval) -> dict[str, Interval]:
@@ -52,7 +68,7 @@ def _of_risks(predictions: Predictions, draft: Draft, auc: Interval) -> dict[str
         ks=ks,
         average_precision=precision,
     )
-    if predictions.fewest < verdicts.FEWEST_TO_JUDGE:
+    if predictions.fewest < FEWEST_TO_JUDGE:
         draft.lead(Discrimination.too_few(fewest=predictions.fewest, auc=auc.value))
     else:
         draft.lead(Discrimination.auc(auc=auc))
@@ -90,7 +106,7 @@ def _of_risks(predictions: Predictions, draft: Draft, auc: Interval) -> dict[str
 
 def _of_rates(predictions: Predictions, draft: Draft, gini: Interval) -> dict[str, Interval]:
     draft.record(gini=gini)
-    draft.lead(Discrimination.gini(gini=gini, share=predictions.gain(0.1).value))
+    draft.lead(Discrimination.gini(gini=gini))
     draft.method(Discrimination.gini_method())
     plot = _unit_square(
         "", thinned(*predictions.ranked.lorenz()), "Share of exposure, lowest rate first", "Share of events"
@@ -127,7 +143,9 @@ DISCRIMINATION = Chapter(
     title="Discrimination",
     description="How well predictions rank: ROC curve and AUC, or Gini",
     position=60,
-    develop=write,
-    validate=write,
+    develop=develop,
+    validate=validate,
+    options=lambda study: study.seed,
+    effort=lambda study: 14,
     tripod=("12e, 23a",),
 )

@@ -8,21 +8,18 @@ from msgspec.structs import replace
 from logitcheck.analysis.design.family import LOGISTIC
 from logitcheck.analysis.drafting.back_test import back_test
 from logitcheck.analysis.drafting.chapter import Chapter
-from logitcheck.analysis.drafting.draft import Draft, Headline, limits
+from logitcheck.analysis.drafting.draft import Draft, Picture, limits
 from logitcheck.analysis.drafting.performance import tabulate
-from logitcheck.analysis.drafting.plots import calibration_plot, decision_plot
+from logitcheck.analysis.drafting.plots import calibration_picture, calibration_plot, decision_plot
 from logitcheck.analysis.formats import capitalised, fixed
 from logitcheck.analysis.messages.checks import Applying
 from logitcheck.analysis.messages.performance import NewData
-from logitcheck.analysis.narrative import verdicts
-from logitcheck.analysis.resampling.curves import Calibration, calibration, net_benefits
-from logitcheck.analysis.results import Column
+from logitcheck.analysis.narrative.assessment import new_calibration, new_ranking, new_size, new_usefulness
+from logitcheck.analysis.resampling.curves import calibration, net_benefits
+from logitcheck.analysis.results import Column, Finding
 from logitcheck.analysis.scoring.applied import Applied
 from logitcheck.analysis.scoring.updating import recalibrated
-from logitcheck.analysis.statistics.measures.calibration import CALIBRATION_SLOPE, OBSERVED_OVER_EXPECTED
-from logitcheck.analysis.statistics.performance import Performance
 from logitcheck.analysis.statistics.population import LARGE_SHIFT, SMALL_SHIFT, Shift
-from logitcheck.analysis.statistics.predictions import Predictions
 from logitcheck.analysis.study import edits
 from logitcheck.analysis.study.remedy import Remedy
 from logitcheck.analysis.tasks.development import Development
@@ -31,40 +28,48 @@ from logitcheck.analysis.tasks.validation import Validation
 
 
 def develop(task: Development, draft: Draft) -> None:
-    applied = task.external
-    curve = calibration(applied.predictions, None, task.job)
-    found = _opening(task, draft, curve)
-    draft.find(
-        verdicts.ranking(found.concordance, task.concordance, found.fewest, "new data’s"), "new_ranking"
-    )
-    draft.find(verdicts.validation_size(found.fewest))
+    applied, found = task.external, task.external_performance
+    file, curve = applied.sample.dataset.origin.name, calibration(applied.predictions, None, task.job)
+    _opening(task, draft)
+    if applied.is_new:
+        draft.find(new_ranking(task))
+        draft.find(new_size(task))
+    plots, title = [calibration_plot(applied.predictions, curve)] if curve else [], f"Calibration in {file}"
+    if task.family is LOGISTIC:
+        plots.append(decision_plot(applied.predictions, task.thresholds, None, task.nouns.words["action"]))
+        title = f"Calibration and net benefit in {file}"
+        _net_benefit(task, draft)
     for finding in applied.findings:
-        text = draft.said(Applying.in_file(file=applied.sample.dataset.origin.name, sentence=finding.text))
-        draft.find(replace(finding, text=text, remedy=None))  # its remedy would edit the development data
+        draft.find(_in_file(finding, file))
     if task.study.data.keep and not task.study.external.keep:
         draft.find(NewData.conditions_differ(Remedy("Apply them there too", edits.ShareConditions())))
-    plots, title = (
-        [calibration_plot(applied.predictions, curve)] if curve else [],
-        "Calibration in the new data",
-    )
-    if task.family is LOGISTIC:
-        plots.append(decision_plot(applied.predictions, task.thresholds, None))
-        _net_benefit(draft, applied.predictions, task.thresholds)
-        title = "Calibration and net benefit in the new data"
     if plots:
         draft.chart("external", title, f"{title}; the slope is {fixed(found.slope.value)}.", *plots)
+    if curve and applied.is_new:
+        picture = calibration_picture(applied.predictions, curve)
+        draft.pictures["calibration"] = Picture(picture.plot, f"{picture.caption} in the new data")
     _closing(task, draft)
 
 
 def validate(task: Validation, draft: Draft) -> None:
     """The other sections already show ranking, size and net benefit on the same rows."""
-    _opening(task, draft, task.calibration)
+    _opening(task, draft)
     _closing(task, draft)
 
 
-def _opening(task: Task, draft: Draft, curve: Calibration | None) -> Performance:
-    applied = task.external
-    file, found = applied.sample.dataset.origin.name, Performance.of(applied.predictions, task.job)
+def _in_file(finding: Finding, file: str) -> Finding:
+    """Without its remedy, which would edit the development data."""
+    brief = finding.brief
+    if brief and not brief.on_new_data:
+        brief = replace(brief, sentence=Applying.in_file(file=file, sentence=brief.sentence).text())
+    return replace(
+        finding, text=Applying.in_file(file=file, sentence=finding.text).text(), remedy=None, brief=brief
+    )
+
+
+def _opening(task: Task, draft: Draft) -> None:
+    applied, found = task.external, task.external_performance
+    file = applied.sample.dataset.origin.name
     draft.record(n=found.subjects, events=found.events, **found.measures)
     draft.lead(
         NewData.lead(
@@ -75,14 +80,11 @@ def _opening(task: Task, draft: Draft, curve: Calibration | None) -> Performance
             slope=found.slope,
         )
     )
-    for measure in (task.concordance, CALIBRATION_SLOPE, OBSERVED_OVER_EXPECTED):
-        draft.headlines.append(
-            Headline(measure.key, measure.name, "on new data", found.measures[measure.key], 4)
-        )
-    strays = bool(curve and verdicts.strays(curve))
-    draft.find(verdicts.calibration(found.slope, found.ratio, strays, "on the new data"), "new_calibration")
+    if applied.is_new:
+        draft.find(new_calibration(task))
+    else:
+        draft.title = draft.said(NewData.not_new())
     tabulate(draft, "external", f"Performance in {file}", found)
-    return found
 
 
 def _closing(task: Task, draft: Draft) -> None:
@@ -95,7 +97,10 @@ def _closing(task: Task, draft: Draft) -> None:
     draft.method(NewData.methods(file=applied.sample.dataset.origin.name))
 
 
-def _net_benefit(draft: Draft, predictions: Predictions, thresholds: list[float]) -> None:
+def _net_benefit(task: Development, draft: Draft) -> None:
+    applied = task.external
+    if applied.is_new:
+        draft.find(new_usefulness(task))
     heads = [
         Column("Threshold", "percent"),
         Column("Net benefit", "fixed4"),
@@ -103,8 +108,11 @@ def _net_benefit(draft: Draft, predictions: Predictions, thresholds: list[float]
         Column("Gain over all or none", "fixed4"),
         *limits("fixed4"),
     ]
-    rows = ([at, *each.net, *each.gain] for at, each in net_benefits(predictions, thresholds, None).items())
-    draft.table("net_benefit", "Net benefit in the new data", heads, rows)
+    rows = (
+        [at, *each.net, *each.gain]
+        for at, each in net_benefits(applied.predictions, task.thresholds, None).items()
+    )
+    draft.table("net_benefit", f"Net benefit in {applied.sample.dataset.origin.name}", heads, rows)
 
 
 def _populations(draft: Draft, applied: Applied) -> None:
@@ -167,7 +175,9 @@ def _recalibrated(task: Task, draft: Draft, applied: Applied) -> None:
     ]
     updated = recalibrated(original, shift.value, 1), recalibrated(original, intercept.value, slope.value)
     rows = zip(terms, original, *updated, strict=True)
-    draft.table("recalibrated", "Coefficients recalibrated to the new data", heads, rows)
+    draft.table(
+        "recalibrated", f"Coefficients recalibrated to {applied.sample.dataset.origin.name}", heads, rows
+    )
 
 
 def _rival(task: Task, draft: Draft, applied: Applied) -> None:
@@ -200,6 +210,6 @@ EXTERNAL = Chapter(
     standard=lambda study: study.external.file or study.task == "validation",
     options=lambda study: object(),  # equal to nothing, since the second file may have changed
     check=lambda task: task.external,
+    answers=("elsewhere",),
     tripod=("12e, 23a", "12f, 24", "16, 20c"),
-    assesses="performance on new data from elsewhere",
 )

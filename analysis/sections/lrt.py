@@ -15,8 +15,8 @@ from logitcheck.analysis.fitting.term_tests import term_tests, without_block
 from logitcheck.analysis.formats import listed
 from logitcheck.analysis.messages.message import Statement
 from logitcheck.analysis.messages.model import AddedValue, TermTests
-from logitcheck.analysis.messages.verdicts import Ranking
-from logitcheck.analysis.narrative.verdicts import FEWEST_TO_JUDGE
+from logitcheck.analysis.messages.verdicts import Block, Contribution, Ranking
+from logitcheck.analysis.narrative.assessment import own_ranking
 from logitcheck.analysis.numerics.distributions import ALPHA, ChiSquare, holm
 from logitcheck.analysis.resampling.splits import repeated_splits
 from logitcheck.analysis.results import Axis, Bars, Column
@@ -25,7 +25,8 @@ from logitcheck.analysis.statistics.measures.overall import DEVIANCE_EXPLAINED
 from logitcheck.analysis.tasks.development import Development, is_regression
 from logitcheck.analysis.tasks.task import split_options
 
-_MOST_BARS = 30
+_MOST_BARS, _MOST_NAMED = 30, 3
+_USUALLY = 0.75  # of the splits, in which a block must improve the predictions
 _ADDED_VALUE_BY = {LOGISTIC: AUC, POISSON: DEVIANCE_EXPLAINED}
 
 
@@ -42,9 +43,8 @@ def develop(task: Development, draft: Draft) -> None:
         p_values = holm(p_values)
     draft.record(model_chi2=whole.plain.chi2, model_df=whole.plain.df, model_p=whole.test.p)
     draft.lead(*_lead(whole, names, p_values))
-    # A robust test can lack the power to show even a strong model, so then the ranking itself decides.
-    if not whole.plain.rejects and task.predictions.fewest >= FEWEST_TO_JUDGE:
-        draft.find(Ranking.no_fit(test=whole.plain))
+    by_term = {formula.title(term): each.test for term, each in tests.terms.items()}
+    draft.find(_contribution(task, whole.test, by_term))
     _table(task, draft, ["Whole model", *names], [whole, *comparisons], [None, *p_values])
     _chart(draft, names, [comparison.test for comparison in comparisons])
     if model.added_value:
@@ -68,6 +68,23 @@ def _lead(whole: Comparison, names: list[str], p_values: list[float | None]) -> 
     clear = sorted((p, name) for name, p in zip(names, p_values, strict=True) if p is not None and p < ALPHA)
     if len(names) > 1:
         yield TermTests.adding(terms=[name for _, name in clear]) if clear else TermTests.none_adds()
+
+
+def _contribution(task: Development, whole: ChiSquare, terms: dict[str, ChiSquare]) -> Statement:
+    if not whole.rejects:
+        ruled_out = own_ranking(task).message is Ranking.no_ability
+        return (Contribution.none if ruled_out else Contribution.not_shown)(
+            p=1 if whole.p is None else whole.p
+        )
+    clear = sorted(
+        (name for name in terms if terms[name].rejects), key=lambda name: terms[name].df - terms[name].chi2
+    )
+    leading = clear[:_MOST_NAMED]
+    return (
+        Contribution.led_by(terms=leading, count=len(leading), p=whole.p)
+        if clear
+        else Contribution.shown(p=whole.p)
+    )
 
 
 def _table(
@@ -132,21 +149,20 @@ def _added_value(task: Development, draft: Draft, block: Comparison) -> None:
     with_block = task.splits.measures[measure.key][1]
     gain = with_block - without
     draft.record(added_chi2=block.plain.chi2, added_df=block.plain.df, added_p=block.test.p)
-    if (scored := gain[np.isfinite(gain)]).size:
-        median, rose = np.median(scored), (scored > 0).sum()
-        draft.record(added_validation_median=median, added_share_improved=rose / len(scored))
-        draft.find(
-            AddedValue.validated(
-                columns=names,
-                test=block.test,
-                name=measure.name,
-                median=median,
-                rose=rose,
-                splits=len(scored),
-            )
+    scored = gain[np.isfinite(gain)]
+    share, change = (scored > 0).mean() if scored.size else 0.0, None
+    if scored.size:
+        draft.record(added_validation_median=np.median(scored), added_share_improved=share)
+        change = Block.change(
+            name=measure.name, median=np.median(scored), rose=(scored > 0).sum(), splits=len(scored)
         )
-    else:
-        draft.find(AddedValue.tested(columns=names, test=block.test))
+    message = (
+        Block.not_shown if not block.test.rejects else Block.adds if share >= _USUALLY else Block.adds_little
+    )
+    p = 1 if block.test.p is None else block.test.p
+    draft.find(
+        message(columns=names, count=len(names), test=block.test, p=p, share=share, change=change or "")
+    )
     lines = {"Without the block": without, "With the block": with_block, "Paired change": gain}
     draft.table(
         "added_value",
@@ -183,6 +199,6 @@ LRT = Chapter(
     position=40,
     develop=develop,
     requires=is_regression,
-    options=lambda study: (study.lrt, study.model.added_value and split_options(study)),
+    options=lambda study: (study.lrt, study.seed, study.model.added_value and split_options(study)),
     effort=lambda study: 10,
 )

@@ -2,79 +2,76 @@
 
 import math
 
-from logitcheck.analysis.design.family import LOGISTIC
 from logitcheck.analysis.drafting.chapter import Chapter
 from logitcheck.analysis.drafting.draft import Draft
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.formats import fixed
 from logitcheck.analysis.messages.data import SampleSize
-from logitcheck.analysis.messages.message import Statement
-from logitcheck.analysis.narrative import verdicts
+from logitcheck.analysis.narrative.assessment import new_size
+from logitcheck.analysis.narrative.verdicts.size import development_size
 from logitcheck.analysis.results import Column
-from logitcheck.analysis.statistics.sample_size import (
-    OPTIMISM,
-    RISK_MARGIN,
-    SHRINKAGE,
-    minimum_sizes,
-    own_cox_snell,
-)
+from logitcheck.analysis.statistics import sample_size
+from logitcheck.analysis.statistics.sample_size import SHRINKAGE, requirement
 from logitcheck.analysis.study import edits
 from logitcheck.analysis.study.remedy import Remedy
 from logitcheck.analysis.tasks.development import Development, is_regression
 from logitcheck.analysis.tasks.validation import Validation
 
-_CAUTIOUS_SHARE = 0.15
-_CRITERIA = [
-    SampleSize.shrinkage(limit=SHRINKAGE),
-    SampleSize.optimism(limit=OPTIMISM),
-    SampleSize.overall_risk(limit=RISK_MARGIN),
-]
+_CRITERIA = {
+    "shrinkage": SampleSize.shrinkage(limit=SHRINKAGE),
+    "optimism": SampleSize.optimism(limit=sample_size.OPTIMISM),
+    "risk": SampleSize.overall_risk(limit=sample_size.RISK_MARGIN),
+    "rate": SampleSize.overall_rate(limit=sample_size.RATE_MARGIN),
+}
+_ORIGINS = {
+    "given": SampleSize.given(),
+    "own": SampleSize.own(),
+    "cautious": SampleSize.cautious(share=sample_size.CAUTIOUS_SHARE),
+}
 
 
 def validate(task: Validation, draft: Draft) -> None:
     draft.lead(SampleSize.validation_lead(extent=task.sample.extent))
-    draft.find(verdicts.validation_size(task.predictions.fewest))
+    if task.external.is_new:
+        draft.find(new_size(task))
     draft.guide(SampleSize.validation_guide())
 
 
 def develop(task: Development, draft: Draft) -> None:
-    outcome, candidate = task.sample.outcome, task.regression.candidate
-    effect = candidate.design_effect if candidate.clustered else 1
-    parameters, largest = candidate.fit.parameters - 1, candidate.fit.largest_cox_snell
-    cox_snell, origin = _assumed(task, largest, outcome.subjects / effect)
-    risk = outcome.total_events / outcome.subjects if task.family is LOGISTIC else None
-    sizes = [math.ceil(size * effect) for size in minimum_sizes(cox_snell, largest, parameters, risk)]
-    draft.record(
-        needed=max(sizes), available=outcome.subjects, cox_snell=cox_snell, largest_cox_snell=largest
+    outcome, candidate, given = (
+        task.sample.outcome,
+        task.regression.candidate,
+        task.study.sample_size.cox_snell,
     )
-    draft.lead(SampleSize.lead(parameters=parameters, needed=max(sizes), available=outcome.subjects))
-    draft.find(verdicts.development_size(outcome.subjects, max(sizes)))
+    largest = candidate.fit.largest_cox_snell
+    if given and given >= min(largest, SHRINKAGE):
+        raise InputError(
+            f"With this outcome the Cox–Snell R² must be below {fixed(min(largest, SHRINKAGE), 3)}.",
+            remedy=Remedy("Estimate it from the data", edits.SetOption("sample_size.cox_snell", None)),
+        )
+    found = requirement(candidate, given, task.whole_model.test.rejects)
+    noun, origin = task.family.evidence_noun or task.sample.unit, _ORIGINS[found.origin]
+    in_subjects = math.ceil(found.needed * outcome.subjects / found.available - 1e-9)
+    draft.record(
+        needed=in_subjects, available=outcome.subjects, cox_snell=found.cox_snell, largest_cox_snell=largest
+    )
+    draft.record(events_needed=math.ceil(found.needed * outcome.total_events / found.available - 1e-9))
+    lead = SampleSize.lead if found.has_signal else SampleSize.lead_without_signal
+    draft.lead(lead(parameters=found.parameters, needed=found.needed, available=found.available, noun=noun))
+    draft.find(development_size(found, noun, round(outcome.total_events)))
     draft.table(
         "criteria",
-        "Riley’s criteria",
+        draft.said(SampleSize.criteria()),
         [Column("Criterion"), Column("Needed", "count"), Column("Met")],
         (
-            (draft.said(criterion), size, "yes" if outcome.subjects >= size else "no")
-            for criterion, size in zip(_CRITERIA, sizes, strict=False)
+            (draft.said(_CRITERIA[criterion]), size, "yes" if found.available >= size else "no")
+            for criterion, size in found.sizes.items()
         ),
-        SampleSize.assumes(cox_snell=cox_snell, largest=largest, origin=origin),
-        SampleSize.repeated(effect=effect) if effect > 1 else None,
+        SampleSize.assumes(cox_snell=found.cox_snell, largest=largest, origin=origin),
+        SampleSize.inflated(effect=found.design_effect) if found.design_effect > 1 else None,
     )
     draft.guide(SampleSize.guide())
-    draft.method(SampleSize.methods(cox_snell=cox_snell, origin=origin))
-
-
-def _assumed(task: Development, largest: float, subjects: float) -> tuple[float, Statement]:
-    if given := task.study.sample_size.cox_snell:
-        if given >= min(largest, SHRINKAGE):
-            raise InputError(
-                f"With this outcome the Cox–Snell R² must be below {fixed(min(largest, SHRINKAGE), 3)}.",
-                remedy=Remedy("Estimate it from the data", edits.SetOption("sample_size.cox_snell", None)),
-            )
-        return given, SampleSize.given()
-    if own := own_cox_snell(task.regression.candidate, subjects):
-        return own, SampleSize.own()
-    return _CAUTIOUS_SHARE * largest, SampleSize.cautious(share=_CAUTIOUS_SHARE)
+    draft.method(SampleSize.methods(cox_snell=found.cox_snell, origin=origin))
 
 
 SAMPLE_SIZE = Chapter(

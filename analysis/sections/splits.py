@@ -3,15 +3,15 @@
 import numpy as np
 
 from logitcheck.analysis.drafting.chapter import Chapter
-from logitcheck.analysis.drafting.draft import Draft, Headline
+from logitcheck.analysis.drafting.draft import Draft, Picture
 from logitcheck.analysis.drafting.resamples import QUARTILE_NAMES, QUARTILES, account_for, quartiles
 from logitcheck.analysis.formats import capitalised, counted, fixed, percent
 from logitcheck.analysis.messages.message import Statement
 from logitcheck.analysis.messages.resampling import Splits
-from logitcheck.analysis.numerics.distributions import Interval
 from logitcheck.analysis.resampling.draws import fitting_sizes
 from logitcheck.analysis.resampling.splits import HOSMER_LEMESHOW_P
 from logitcheck.analysis.results import Axis, Box, Boxes, Column, Mark
+from logitcheck.analysis.statistics.measure import Measure
 from logitcheck.analysis.statistics.measures import measures_for
 from logitcheck.analysis.tasks.development import Development
 from logitcheck.analysis.tasks.task import split_options
@@ -47,10 +47,10 @@ def develop(task: Development, draft: Draft) -> None:
             Box(capitalised(part), spread) for part, spread in spreads.items() if np.isfinite(spread[0])
         ]:
             plots.append(Boxes(boxes, Axis(names[key]), mark))
+            if key == main.key:
+                draft.pictures["ranking"] = _picture(boxes, main)
     lead = _lead(task, sizes)
     draft.lead(lead)
-    median = Interval(quartiles(splits.measures[main.key][1])[2], np.nan, np.nan)
-    draft.headlines.append(Headline(main.key, main.name, "on held-out rows, median of the splits", median, 1))
     shares = (
         f"{percent(options.fitting_share, 0)} fitting and {percent(1 - options.fitting_share, 0)} validation"
     )
@@ -64,6 +64,14 @@ def develop(task: Development, draft: Draft) -> None:
     _coefficient_spread(task, draft)
     draft.guide(Splits.guide())
     draft.method(Splits.methods(repeats=options.repeats, shares=shares, strata=Splits.strata()))
+
+
+def _picture(boxes: list[Box], measure: Measure) -> Picture:
+    plain = [
+        Box(label, box.quartiles) for label, box in zip(["Rows fitted", "Unseen rows"], boxes, strict=False)
+    ]
+    plot = Boxes(plain, Axis(f"{measure.name} (higher is better)"), Mark(measure.chance or 0, "Guessing"))
+    return Picture(plot, "how well it ranks in repeated trials")
 
 
 def _lead(task: Development, sizes: list[int]) -> Statement:

@@ -37,8 +37,8 @@ def develop(task: Development, draft: Draft) -> None:
     draft.chart("stability", title, "A band around the diagonal; wider is less stable.", plot)
     heads = [
         Column("Predicted", family.kind, "The average in each fifth of the sample"),
-        Column("Ranges from", family.kind, "A person’s 2.5th centile over the bootstrap models, averaged"),
-        Column("to", family.kind, "A person’s 97.5th centile over the bootstrap models, averaged"),
+        Column("Ranges from", family.kind, "Each one’s 2.5th centile over the bootstrap models, averaged"),
+        Column("to", family.kind, "Each one’s 97.5th centile over the bootstrap models, averaged"),
         Column("Mean absolute difference", family.kind, "Between the bootstrap models and the reported one"),
     ]
     fifths = stability.averaged(5)

@@ -8,7 +8,7 @@ from logitcheck.analysis.drafting.draft import Draft
 from logitcheck.analysis.drafting.performance import by_group
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.messages.performance import Subgroups
-from logitcheck.analysis.narrative import verdicts
+from logitcheck.analysis.narrative.verdicts import levels
 from logitcheck.analysis.statistics.performance import Performance
 from logitcheck.analysis.tasks.task import Task
 
@@ -34,11 +34,7 @@ def write(task: Task, draft: Draft) -> None:
         )
     else:
         draft.lead(Subgroups.lead_unranked(None, levels=len(found), column=name, **extremes))
-    verdict = verdicts.levels(name, found)
-    by_construction = task.study.task == "development" and np.allclose(ratios, 1, atol=1e-6)
-    if by_construction and verdict.message.verdict != "concern":
-        verdict = Subgroups.in_model(column=name)
-    draft.find(verdict, kind="subgroups")
+    draft.find(levels.subgroups(task, column, found))
     by_group(draft, "subgroups", f"Performance by {name}", name, found)
     draft.guide(Subgroups.guide(), Subgroups.by_construction())
     draft.method(Subgroups.methods(column=name))
@@ -54,5 +50,4 @@ SUBGROUPS = Chapter(
     standard=lambda study: study.subgroups.column,
     options=lambda study: study.subgroups,
     tripod=("14",),
-    assesses="performance in subgroups",
 )

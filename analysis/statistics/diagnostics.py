@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from logitcheck.analysis.design.formula import Term
+from logitcheck.analysis.design.matrix import Design
 from logitcheck.analysis.fitting.dispersion import Excess, weighted_excess
 from logitcheck.analysis.fitting.fit import Fit
 from logitcheck.analysis.fitting.inference import Inference
@@ -21,20 +22,25 @@ TRIAL_KNOTS = 4
 FEWEST_VALUES = 10
 
 
+def bends(design: Design, name: str) -> Array:
+    """Columns that would let a number's effect bend: a spline, or with few values a level for each."""
+    variable = design.formula.variables[name]
+    tally = Tally.of(variable.scaled(design.values[name]), design.sample.outcome.count)
+    x = variable.scaled(design.pattern_values(name))[:, None]
+    if len(tally.values) < FEWEST_VALUES:
+        return 1.0 * (x == tally.values[1:-1])
+    return spline_bends(x, tally.knots(TRIAL_KNOTS))
+
+
 def non_linearity(inference: Inference, job: Job) -> dict[str, ChiSquare]:
-    """For each number with enough values: a spline against a straight line, whichever the model has."""
+    """For each number with three values or more: a bent effect against a straight one, whichever it has."""
     design = inference.fit.design
     variables = design.formula.variables
 
     def trial(name: str) -> ChiSquare | None:
-        variable = variables[name]
-        if variable.knots:
+        if variables[name].knots:
             return inference.compare_columns(~design.bends_of(name), job).test
-        tally = Tally.of(variable.scaled(design.values[name]), design.sample.outcome.count)
-        if len(tally.values) < FEWEST_VALUES:
-            return None
-        x = variable.scaled(design.pattern_values(name))[:, None]
-        return inference.score_test(spline_bends(x, tally.knots(TRIAL_KNOTS)), job)
+        return inference.score_test(extra, job) if (extra := bends(design, name)).size else None
 
     numbers = [name for name, variable in variables.items() if not variable.levels]
     tests = zip(numbers, job.map(trial, numbers), strict=True)

@@ -25,6 +25,7 @@ class Measure:
     range: tuple[float, float] = (-np.inf, np.inf)
     ideal: float | None = None
     chance: float | None = None  # its value for predictions that say nothing
+    useful: float | None = None  # the least that is worth having
     position: int = 100
 
     def of(self, predictions: Predictions, job: Job) -> Interval:

@@ -6,6 +6,7 @@ from typing import Self
 from logitcheck.analysis.design.family import Family
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.numerics.distributions import Interval
+from logitcheck.analysis.statistics.agreement import Balance
 from logitcheck.analysis.statistics.measures import measures_for
 from logitcheck.analysis.statistics.measures.calibration import CALIBRATION_SLOPE, OBSERVED_OVER_EXPECTED
 from logitcheck.analysis.statistics.predictions import Predictions
@@ -18,12 +19,20 @@ class Performance:
     subjects: int
     events: int
     fewest: int
+    balance: Balance
 
     @classmethod
     def of(cls, predictions: Predictions, job: Job) -> Self:
         family, outcome = predictions.family, predictions.outcome
         measures = {each.key: each.of(predictions, job) for each in measures_for(family, "unseen")}
-        return cls(family, measures, outcome.subjects, round(outcome.total_events), predictions.fewest)
+        return cls(
+            family,
+            measures,
+            outcome.subjects,
+            round(outcome.total_events),
+            predictions.fewest,
+            Balance.of(predictions),
+        )
 
     @property
     def concordance(self) -> Interval:

@@ -14,8 +14,14 @@ from logitcheck.analysis.statistics.predictions import Predictions
 def usual_thresholds(outcome: Outcome) -> list[float]:
     """Round figures at two thirds, one and one and a half times the overall odds."""
     odds = outcome.total_events / (outcome.subjects - outcome.total_events) * np.array([2 / 3, 1, 1.5])
-    risks = (odds / (1 + odds)).tolist()
-    return sorted({min(round(risk, 2) if risk >= 0.02 else float(f"{risk:.1g}"), 0.99) for risk in risks})
+    return sorted(set(map(_rounded, (odds / (1 + odds)).tolist())))
+
+
+def _rounded(risk: float) -> float:
+    """To whole percents; but near either end, to one digit of the distance from it."""
+    if 0.02 <= risk <= 0.98:
+        return round(risk, 2)
+    return float(f"{risk:.1g}") if risk < 0.5 else 1 - float(f"{1 - risk:.1g}")
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from logitcheck.analysis.design.rows import Rows
 from logitcheck.analysis.errors import InputError, unknown_choice
 from logitcheck.analysis.fitting.fingerprint import fingerprint
 from logitcheck.analysis.fitting.fit import Fit
-from logitcheck.analysis.fitting.inference import Inference
+from logitcheck.analysis.fitting.inference import Comparison, Inference
 from logitcheck.analysis.fitting.learner import Learner, Refitter
 from logitcheck.analysis.fitting.learners import estimators
 from logitcheck.analysis.fitting.learners.regression import Regression
@@ -18,13 +18,16 @@ from logitcheck.analysis.job import Job
 from logitcheck.analysis.messages.checks import Extent
 from logitcheck.analysis.resampling.bootstrap import Correction, bootstrap, corrections
 from logitcheck.analysis.resampling.curves import CurveOptimism, curve_optimism
+from logitcheck.analysis.resampling.headline import Headline, headline
 from logitcheck.analysis.resampling.scores import Scored
 from logitcheck.analysis.resampling.splits import repeated_splits
 from logitcheck.analysis.results import Fingerprint
 from logitcheck.analysis.scoring.applied import Applied, apply_to_new_data
 from logitcheck.analysis.scoring.overlap import checked_for_own_rows, with_sketch
 from logitcheck.analysis.scoring.saved import SavedModel, saved_model
+from logitcheck.analysis.statistics.leakage import giveaways
 from logitcheck.analysis.statistics.measure import Measure
+from logitcheck.analysis.statistics.misfit import Misfit, misfit
 from logitcheck.analysis.statistics.predictions import Predictions
 from logitcheck.analysis.study.choices import Study
 from logitcheck.analysis.tasks.task import Prepared, Task, bootstrap_options, shared, split_options
@@ -80,12 +83,29 @@ class Development(Task[Design]):
         return self._predictions
 
     @shared()
+    def whole_model(self) -> Comparison:
+        """Every candidate against no predictors."""
+        return self.regression.candidate.compare([(self.design.terms, [])], self.job)[0]
+
+    @shared()
+    def misfit(self) -> Misfit:
+        return misfit(self.inference, self.job)
+
+    @shared()
+    def giveaways(self) -> dict[str, float]:
+        return giveaways(self.design, self.predictions, self.job)
+
+    @shared()
     def rows(self) -> Rows:
         return Rows.of(self.design, self.job)
 
     @shared()
     def refitter(self) -> Refitter:
         return self.learner.refitter(self.rows, self.job)
+
+    @shared(lambda study: study.seed)
+    def headline(self) -> Headline:
+        return headline(self.refitter, self.predictions.fewest, self.study.seed, self.job)
 
     @shared(split_options)
     def splits(self) -> Scored:
@@ -128,6 +148,12 @@ class Development(Task[Design]):
         return checked_for_own_rows(applied, self.study.external.match, self.design)
 
     @property
+    def was_tested(self) -> bool:
+        """Whether this run has applied the model to a second file."""
+        return "external" in vars(self)
+
+    @property
     def datasets(self) -> list[Dataset]:
-        was_read = "external" in vars(self)
-        return [self.sample.dataset, self.external.sample.dataset] if was_read else [self.sample.dataset]
+        return (
+            [self.sample.dataset, self.external.sample.dataset] if self.was_tested else [self.sample.dataset]
+        )

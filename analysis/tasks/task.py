@@ -17,6 +17,7 @@ from logitcheck.analysis.scoring.applied import Applied
 from logitcheck.analysis.scoring.saved import SavedModel
 from logitcheck.analysis.statistics.measure import Measure
 from logitcheck.analysis.statistics.measures import concordance_of
+from logitcheck.analysis.statistics.performance import Performance
 from logitcheck.analysis.statistics.predictions import Predictions
 from logitcheck.analysis.statistics.thresholds import usual_thresholds
 from logitcheck.analysis.study.choices import Study
@@ -96,6 +97,10 @@ class Task(ABC, Generic[Model]):
     @abstractmethod
     def external(self) -> Applied:
         """The model on data that had no part in making it."""
+
+    @cached_property
+    def external_performance(self) -> Performance:
+        return Performance.of(self.external.predictions, self.job)
 
     @property
     def optimism(self) -> CurveOptimism | None:

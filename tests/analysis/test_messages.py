@@ -2,8 +2,10 @@
 
 import pkgutil
 import re
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
+from string import Formatter
 
 import numpy as np
 import pytest
@@ -33,6 +35,21 @@ def test_every_message_has_its_own_code_and_is_used():
     assert [
         f"{topic}.{name}" for topic, name, _ in CATALOGUE if not re.search(rf"{topic}\.{name}\b", source)
     ] == []
+
+
+def test_every_wording_has_well_formed_gaps():
+    for _, _, message in CATALOGUE:
+        page = message.brief
+        for wording in (
+            message.text,
+            message.advice,
+            *((page.sentence, page.figure, page.fault) if page else ()),
+        ):
+            for text in [wording] if isinstance(wording, str) else wording.values():
+                assert all(
+                    name is None or name.replace(".", "").isidentifier()
+                    for _, name, *_ in Formatter().parse(text)
+                )
 
 
 @pytest.mark.parametrize(
@@ -72,6 +89,8 @@ def test_rewording_the_whole_catalogue_changes_no_verdict(monkeypatch):
     before, _ = codes()
     for _, _, message in CATALOGUE:
         monkeypatch.setattr(message, "text", f"<{message.code}>")
+        if message.brief:
+            monkeypatch.setattr(message, "brief", replace(message.brief, sentence="…", figure="…"))
     after, summary = codes()
     assert after == before
-    assert "<summary.no_ability>" in summary.blocks[0].text
+    assert summary.blocks[1].words == "<conclusions.do_not_use>"

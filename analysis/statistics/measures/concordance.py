@@ -11,6 +11,7 @@ AUC = Measure(
     range=LOGISTIC.concordance_range,
     ideal=1,
     chance=0.5,
+    useful=0.6,
     position=10,
 )
 # It has no ideal: how high it can go depends on how much the true rates differ.
@@ -21,5 +22,6 @@ GINI = Measure(
     families=(POISSON.key,),
     range=POISSON.concordance_range,
     chance=0,
+    useful=0.1,
     position=10,
 )
