@@ -70,7 +70,7 @@ def measure(rows: int, predictors: int, kind: str, trace: bool, options: dict[st
     finished("checks and design")
     results = run(study, prepared, Job(), lambda section: finished(section.id))
     finished("summary")
-    assert not [each for each in results.summary.findings if each.kind == "section_failed"]
+    assert not [each for part in results.parts for each in part.findings if each.kind == "section_failed"]
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
     return found | {"run": marks[-1] - marks[1], "first": marks[2] - marks[1], "GB": peak}
 

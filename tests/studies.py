@@ -8,7 +8,7 @@ from logitcheck.analysis.data.source import Source
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.resampling.bootstrap import bootstrap_scorer
 from logitcheck.analysis.resampling.splits import split_scorer
-from logitcheck.analysis.results import Table
+from logitcheck.analysis.results import Answers, NextSteps, Table
 from logitcheck.analysis.run import run
 from logitcheck.analysis.study.choices import Study
 from logitcheck.analysis.tasks.prepare import TASKS, prepare
@@ -57,7 +57,12 @@ def score_draws(task, counts):
 
 def results_for(frame, study, job=None):
     results = run(study, prepared_for(frame, study), job or Job())
-    failures = [finding.text for finding in results.summary.findings if finding.kind == "section_failed"]
+    failures = [
+        finding.text
+        for part in results.parts
+        for finding in part.findings
+        if finding.kind == "section_failed"
+    ]
     assert not failures
     return results
 
@@ -78,3 +83,12 @@ def by_name(part, name):
 def findings(results, kind):
     found = [finding for part in results.parts for finding in part.findings if finding.kind == kind]
     return list({finding.text: finding for finding in found}.values())
+
+
+def answers(results):
+    [block] = [block for block in results.summary.blocks if isinstance(block, Answers)]
+    return {each.key: each for each in block.answers}
+
+
+def next_steps(results):
+    return [step for block in results.summary.blocks if isinstance(block, NextSteps) for step in block.steps]

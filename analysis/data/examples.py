@@ -87,9 +87,15 @@ def _visits() -> "DataFrame":
 _HEALTH = ["Excellent", "Good", "Fair", "Poor"]
 
 
-def _study(name: str, title: str, columns: dict[str, Any], **model: Any) -> Study:
+def _study(name: str, title: str, row: str, columns: dict[str, Any], **model: Any) -> Study:
     return Study().changed(
-        {"title": title, "data": {"file": f"example:{name}"}, "columns": columns, "model": model}
+        {
+            "title": title,
+            "data": {"file": f"example:{name}"},
+            "columns": columns,
+            "model": model,
+            "words": {"row": row},
+        }
     )
 
 
@@ -101,6 +107,7 @@ EXAMPLES = {
         _study(
             "cohort",
             "Coronary heart disease in a simulated cohort",
+            "patient",
             {
                 "chd": {"label": "Heart disease"},
                 "age": {"label": "Age", "unit": "years", "per": 10},
@@ -121,6 +128,7 @@ EXAMPLES = {
         _study(
             "election",
             "Voting for Dole in 1996 (American National Election Studies)",
+            "voter",
             {
                 "age": {"label": "Age", "unit": "years", "per": 10},
                 "educ": {"label": "Education, 1 to 7"},
@@ -139,6 +147,7 @@ EXAMPLES = {
         _study(
             "smoking",
             "Smoking and lung cancer in eight cities (Liu, 1992)",
+            "person",
             {},
             outcome="cases",
             trials="people",
@@ -152,6 +161,7 @@ EXAMPLES = {
         _study(
             "visits",
             "Outpatient visits (RAND Health Insurance Experiment)",
+            "record",
             {
                 "mdvis": {"label": "Visits"},
                 "lncoins": {"label": "Log coinsurance"},

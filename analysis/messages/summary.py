@@ -49,8 +49,8 @@ class Summary:
     )
     frequencies = Message(
         "Of 1,000 {units}, {events:count} have the event. {action!c} those with a predicted risk of"
-        " {threshold:risk} or more would reach {found:count} of them and miss {missed:count}, and would"
-        " take in {alarms:count} who do not have it."
+        " {threshold:risk} or more would reach {found:count} of them and miss {missed:count}, and needlessly"
+        " include {alarms:count} who do not have it."
     )
     top_tenth = Message(
         "Of 1,000 events, {events:count} fall in the tenth that the model rates highest, where guessing"

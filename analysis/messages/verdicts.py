@@ -317,7 +317,7 @@ class Agreement:
     )
     _stretch = (
         "{where!c} part of the range is clearly off: where it predicted"
-        " {predicted:{kind}, {seen:{kind} was observed."
+        " {predicted:{kind}}, {seen:{kind}} was observed."
     )
     stretch = concern(
         _stretch + _figures,

@@ -144,7 +144,7 @@ def test_diagnostics(name):
         )
     for each in want["splines"] or []:
         assert list(task(name).design.formula.variables[each["name"]].knots) == close(each["knots"])
-        assert by_name(part, "non_linearity")[each["name"]][1:] == close(
+        assert by_name(part, "non_linearity")[each["name"]][1:4] == close(
             list(each["nonlinearity_lrt"].values())
         )
     assert len(table(part, "influence").rows) == 5

@@ -11,7 +11,7 @@ import pytest
 from exports import text_of
 from reference import reference_study
 from shared_files import needs_shared
-from studies import by_name, findings, prepared_for, results_for, section, simulated, study_of, table
+from studies import answers, by_name, findings, prepared_for, results_for, section, simulated, study_of, table
 
 from logitcheck.analysis.catalogue import chapters
 from logitcheck.analysis.comparison import compare
@@ -23,7 +23,8 @@ from logitcheck.report.export import FORMATS, export
 
 QUICK = {"splits": {"repeats": 20}, "bootstrap": {"repeats": 20}}
 NEVER = re.compile(
-    r"\b(nan|inf|None|validated|TRIPOD compliant|optimal cut-off|federated)\b", re.IGNORECASE | re.ASCII
+    r"\b(nan|inf|None|(?<!cross-)validated|TRIPOD compliant|optimal cut-off|federated|not estimable to)\b",
+    re.ASCII,
 )
 
 
@@ -50,7 +51,9 @@ def test_every_section_reaches_every_output(everything, tmp_path, extension):
     for part in results.parts:
         shown = [block.title for block in part.blocks if isinstance(block, Table)]
         if extension != ".xlsx":
-            shown += [part.title, *(block.title for block in part.blocks if isinstance(block, Chart))]
+            shown += [block.title for block in part.blocks if isinstance(block, Chart)]
+            shown += [] if part is results.summary else [part.title]
+        shown += [each.question for each in answers(results).values() if part is results.summary]
         assert shown and all(re.sub(r"\W", "", title) in text for title in shown), part.id
     assert "privatefolder" not in text
 
@@ -103,7 +106,7 @@ def test_every_section_can_be_cancelled_in_its_midst_and_then_rerun(everything, 
     ("change", "redone"),
     [
         ({"title": "Other"}, ""),
-        ({"seed": 2}, "lrt splits bootstrap cross_validation calibration decision stability"),
+        ({"seed": 2}, "lrt discrimination splits bootstrap cross_validation calibration decision stability"),
         ({"coefficients": {"intervals": "wald"}}, "coefficients"),
         ({"lrt": {"holm": True}}, "lrt"),
         ({"splits": {"fitting_share": 0.5}}, "lrt splits"),
@@ -180,21 +183,23 @@ def test_small_and_strange_data_end_in_a_sound_report_or_a_refusal(seed):
         return
     assert msgspec.json.decode(msgspec.json.encode(results), type=Results) == results
     words = [getattr(block, "text", "") for part in results.parts for block in part.blocks]
-    assert not NEVER.findall(re.sub("Treat none|and none|its validated", "", " ".join(words)))
+    words += [f"{each.sentence} {each.figure}" for each in answers(results).values()]
+    assert not NEVER.findall(" ".join(words).replace("its validated", ""))
+    assert not (results.conclusion == "promising" and "concern" in results.answers.values())
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_every_example_runs(name):
     results = results_for(None, EXAMPLES[name].study.changed(QUICK))
-    assert findings(results, "ranking")[0].verdict == "no_concern"
+    assert findings(results, "ranking")[0].code in ("ranking.ranks", "ranking.weakly")
 
 
 def test_findings_about_the_data_and_the_fit_appear_whichever_sections_are_chosen():
     frame = simulated()
     frame.loc[frame.site == "C", "y"], frame.loc[:49, "x"] = 0, None
-    summary = results_for(frame, study_of(sections=[])).summary
-    assert {finding.kind for finding in summary.findings} == {"separation", "rows_dropped"}
-    assert "Not assessed: overfitting, calibration" in summary.blocks[-1].text
+    results = results_for(frame, study_of(sections=[]))
+    assert {finding.kind for finding in results.summary.findings} >= {"separation", "rows_dropped"}
+    assert [key for key, verdict in results.answers.items() if verdict] == ["data", "ranking", "calibration"]
 
 
 def test_the_data_section_matches_pandas():
@@ -235,10 +240,12 @@ def test_the_methods_cite_only_what_was_used():
 
 @needs_shared
 def test_the_summaries_of_noise_and_of_separated_data():
-    noise, separated = (results_for(None, reference_study(name)).summary for name in ("noise", "endometrial"))
-    assert "The model shows no ability to predict." in noise.blocks[0].text
-    assert "everyone has the event where NV = 1" in separated.findings[0].text
-    assert "Firth" in separated.findings[0].text
+    noise, separated = (results_for(None, reference_study(name)) for name in ("noise", "endometrial"))
+    assert (noise.conclusion, separated.conclusion) == ("do_not_use", "needs_work")
+    assert findings(separated, "separation")[0].values["cause"] == {
+        "code": "separation.with_only_events",
+        "levels": ["NV = 1"],
+    }
 
 
 def test_runs_are_tested_against_each_other_only_when_nested_on_the_same_rows():

@@ -305,13 +305,10 @@ def test_a_site_or_a_period_that_ranks_backwards_is_a_concern():
     frame["x"] *= np.where(frame.ward == 4, -1, 1)
     options = {"site": "ward", "date": "ward", "earlier_share": 0.8, "repeats": 1}
     results = results_for(frame, study_of(sections=["cross_validation"], cross_validation=options))
-    [sites], [later] = findings(results, "sites"), findings(results, "later_ranking")
-    assert (sites.verdict, later.verdict) == ("concern", "concern")
-    assert (sites.code, sites.values["levels"], later.code) == (
-        "levels.backwards",
-        ["4"],
-        "ranking.backwards",
-    )
+    [sites], [later] = findings(results, "sites"), findings(results, "over_time")
+    assert (sites.code, sites.values["levels"]) == ("sites.backwards", ["4"])
+    assert (later.code, later.values["ranking"]["code"]) == ("time.fails", "new_ranking.backwards")
+    assert (results.conclusion, results.answers["elsewhere"]) == ("needs_work", "concern")
 
 
 def test_levels_of_a_predictor_are_not_taken_as_evidence_of_calibration():

@@ -29,6 +29,7 @@ def one_of_each(draw: random.Random) -> list[edits.Edit]:
         edits.AddPredictors(names),
         edits.AssignRole(draw.choice(ROLES), draw.choice([column, column, None])),
         edits.ChooseTable("Sheet 2"),
+        edits.ConfirmKnownBeforehand(column, draw.random() < 0.8),
         edits.CutInTwo(column, draw.choice([0.5, None])),
         edits.DeclareMissing(column, (999, "n/a")),
         edits.DevelopModel(),
