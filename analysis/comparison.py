@@ -10,16 +10,17 @@ from logitcheck.analysis.messages.model import Comparing
 from logitcheck.analysis.numerics.distributions import ChiSquare
 from logitcheck.analysis.results import Column, Conclusion, Results, Section
 
-# The strongest evidence first; {} stands for auc or gini.
+Metrics = dict[str, dict[str, float | None]]  # by section
+Validated = tuple[float | None, float | None, str]  # the AUC or Gini, the slope and their method
+
+# For runs from a project of format 1, the strongest evidence first; {} stands for auc or gini.
 _VALIDATED = [
-    ("summary", "{}", "as in the summary"),
     ("external", "{}", "new data"),
     ("bootstrap", "{}_corrected", "bootstrap"),
     ("cross_validation", "{}", "cross-validation"),
     ("splits", "{}_validation_median", "splits"),
 ]
 _SLOPES = {
-    "as in the summary": ("summary", "calibration_slope"),
     "new data": ("external", "calibration_slope"),
     "bootstrap": ("bootstrap", "slope_corrected"),
     "cross-validation": ("cross_validation", "calibration_slope"),
@@ -74,23 +75,31 @@ def compare(runs: dict[str, Results]) -> Section:
 def _figures(results: Results) -> list[Any]:
     metrics = {section.id: section.metrics for section in results.parts}
     key, fitted = FAMILIES[results.study.model.family].concordance, results.likelihood
-    validated = (
-        (metrics.get(section, {}).get(metric.format(key)), method) for section, metric, method in _VALIDATED
-    )
-    value, method = next(((value, method) for value, method in validated if value is not None), (None, ""))
-    section, slope = _SLOPES.get(method, ("", ""))
     size = (
         [fitted.subjects, fitted.parameters - 1, 2 * fitted.parameters - 2 * fitted.value]
         if fitted
         else [metrics.get("external", {}).get("n"), None, None]
     )
-    return [
-        *size,
-        metrics.get("discrimination", {}).get(key) if fitted else None,
-        value,
-        metrics.get(section, {}).get(slope),
-        method,
-    ]
+    validated = _headline(metrics, key) if results.conclusion else _strongest(metrics, key)
+    return [*size, metrics.get("discrimination", {}).get(key) if fitted else None, *validated]
+
+
+def _headline(metrics: Metrics, key: str) -> Validated:
+    """Page one's figures. It has none for a model that met only its own rows."""
+    value = metrics["summary"].get(key)
+    if value is None:
+        return None, None, ""
+    method = "new data" if value == metrics.get("external", {}).get(key) else "cross-validation"
+    return value, metrics["summary"].get("calibration_slope"), method
+
+
+def _strongest(metrics: Metrics, key: str) -> Validated:
+    validated = (
+        (metrics.get(section, {}).get(metric.format(key)), method) for section, metric, method in _VALIDATED
+    )
+    value, method = next(((value, method) for value, method in validated if value is not None), (None, ""))
+    section, slope = _SLOPES.get(method, ("", ""))
+    return value, metrics.get(section, {}).get(slope), method
 
 
 def _nested_tests(runs: dict[str, Results]) -> Iterator[list[Any]]:

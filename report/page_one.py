@@ -10,8 +10,8 @@ from logitcheck.report.page import TEXT_WIDTH
 
 _POINTS = (10, 9.5, 9, 8.5)
 _GAPS, _MOST_AIR = 22, 3  # that share the spare room, and the most points that each takes
-# In inches. The room is what the title and the chart's caption leave.
-_ROOM = 8.5
+# In inches. The room is what the title leaves.
+_ROOM = 8.75
 _LOWEST_CHART, _FAIR_CHART, _HIGHEST_CHART = 1.5, 1.75, 2.3
 CHART_BESIDE_TEXT = 4.95
 
@@ -41,7 +41,7 @@ def plan(blocks: Sequence[Block]) -> Plan | None:
 
 
 def _depth(block: Block, points: float) -> float:
-    """About how many points of the page it takes, as templates/summary.css sets it."""
+    """About how many points of the page it takes, as summary.css sets it. Of a chart, just the caption."""
     match block:
         case Text():
             return 6 + _paragraph(block.text, 10, TEXT_WIDTH)
@@ -49,6 +49,8 @@ def _depth(block: Block, points: float) -> float:
             return 26 + _paragraph(block.words, 17, 5.6) + _paragraph(block.text, 10, 5.75)
         case Answers():
             return sum(_answer_depth(answer, points) for answer in block.answers)
+        case Chart():
+            return 10 + _paragraph(f"Figure 1. {block.title}", 8.8, CHART_BESIDE_TEXT)
         case NextSteps():
             return 22 + sum(2 + _paragraph(f"{step.text} p. 10", points, 6.35) for step in block.steps)
         case Finding():

@@ -146,6 +146,8 @@ def _summary(document: Document, report: Outline) -> None:
                     plan.chart_width,
                     item.block.alt,
                 )
+        elif plan and isinstance(item.block, Answers):
+            _table(document, _xml("answers", item.block, report, plan.air, signs, page))
         elif not (plan and item.block is plan.aside):
             _block(document, report, item)
     if report.notes:
@@ -196,8 +198,6 @@ def _block(document: Document, report: Outline, item: Item) -> None:
                 _picture(document.add_paragraph(), figures.encoded(strip, "png"), page.TEXT_WIDTH, alt)
         case Conclusion():
             _table(document, _xml("conclusion", block, signs.CONCLUSIONS[block.code]))
-        case Answers():
-            _table(document, _xml("answers", block, report, signs, page))
         case NextSteps() if block.steps:
             document.add_paragraph(NEXT_STEPS, "Heading 2")
             for number, step in enumerate(block.steps, 1):

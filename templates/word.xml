@@ -133,9 +133,9 @@
 {% endcall %}
 {% endmacro %}
 
-{% macro answers(block, report, signs, page) %}
+{% macro answers(block, report, air, signs, page) %}
 {% set twips = [360, 2800, 5718, 770] %}
-{% call grid("Answers", twips, 50) %}
+{% call grid("Answers", twips, (50 + 20 * air) | int) %}
 {% for answer in block.answers %}
 <w:tr><w:trPr><w:cantSplit/></w:trPr>
 {{ symbol(twips[0], signs.ANSWERS[answer.verdict], 11) }}

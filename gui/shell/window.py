@@ -126,7 +126,7 @@ class Window(QMainWindow):
         self._onward = onward = commands.action("Next", partial(steps.go, "Variables"))
         onward.setEnabled(False)
         variables = partial(VariablesStep, document, self.checks, commands)
-        results = partial(ResultsStep, document, self.runner, commands, self._show_checks)
+        results = partial(ResultsStep, document, self.runner, commands)
         steps.add(StepTab("Data", partial(DataStep, document, commands), after_data, "window.md#1-data"))
         steps.add(StepTab("Variables", variables, after_variables, "window.md#2-variables"))
         steps.add(StepTab("Run", partial(RunStep, document, commands), run, "window.md#3-run"))

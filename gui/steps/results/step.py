@@ -1,32 +1,23 @@
 """Step 4: the list of sections beside the one being read."""
 
-from collections.abc import Callable
-from functools import partial
-
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QPushButton, QWidget
 
 from logitcheck.analysis.errors import InputError
 from logitcheck.analysis.formats import counted
-from logitcheck.analysis.results import Answers, Block, Conclusion, Finding, NextSteps, Section, Table
+from logitcheck.analysis.results import Conclusion, Section, Table
 from logitcheck.analysis.study.edits import SetOption
 from logitcheck.analysis.study.remedy import Remedy
 from logitcheck.gui.state.document import Document
 from logitcheck.gui.state.runner import Runner
 from logitcheck.gui.steps.commands import StepCommands
 from logitcheck.gui.steps.empty_page import empty_page
-from logitcheck.gui.steps.results.summary import (
-    Leads,
-    answers_view,
-    conclusion_view,
-    in_window_order,
-    next_steps_view,
-)
+from logitcheck.gui.steps.results.summary import Leads, summary_view
 from logitcheck.gui.steps.results.threshold import ThresholdSlider
 from logitcheck.gui.widgets.blocks import block_view
 from logitcheck.gui.widgets.buttons import OptionalButton, action_button, button
 from logitcheck.gui.widgets.controls import declared
-from logitcheck.gui.widgets.findings import callout, finding_view, refusal_view
+from logitcheck.gui.widgets.findings import callout, refusal_view
 from logitcheck.gui.widgets.layout import Holder, Item, centred, line, panel, row, scrolled, stack
 from logitcheck.gui.widgets.properties import named, styled
 from logitcheck.gui.widgets.text import Label
@@ -42,11 +33,9 @@ def report_buttons(commands: StepCommands) -> list[Item]:
 
 
 class ResultsStep(QWidget):
-    def __init__(
-        self, document: Document, runner: Runner, commands: StepCommands, show_checks: Callable[[], None]
-    ) -> None:
+    def __init__(self, document: Document, runner: Runner, commands: StepCommands) -> None:
         super().__init__()
-        self._runner, self._commands, self._show_checks = runner, commands, show_checks
+        self._runner, self._commands = runner, commands
         self._document = document
         self._sections: list[Section] = []
         self._picked: str | None = None  # the section that the user chose during this run
@@ -140,39 +129,21 @@ class ResultsStep(QWidget):
 
     def _section_page(self, section: Section) -> QWidget:
         if any(isinstance(block, Conclusion) for block in section.blocks):
-            views = [self._view(block, section) for block in in_window_order(section.blocks)]
-            content = panel(centred(*views, width=1100, gap=6), None, role="paper", margin=10)
+            titles = {each.id: each.title for each in self._sections}
+            leads = Leads(titles, self._turn_to, self._runner.apply_remedy, self._commands.new_data)
+            content = summary_view(section, leads)
         else:
-            views = [self._view(block, section) for block in section.blocks]
-            # Straight after the lead, where it is seen without scrolling.
-            views[1:1] = [
-                ThresholdSlider(it, self._adopt) for it in section.blocks if isinstance(it, Table) and it.scan
-            ]
-            column = centred(Label(section.title, "title"), *views, width=940)
-            content = panel(column, None, role="paper", margin=20)
-        page = scrolled(section.title, content)
-        return panel(page, role="card", margin=4)
+            content = self._section_view(section)
+        return panel(scrolled(section.title, content), role="card", margin=4)
 
-    def _view(self, block: Block, section: Section) -> QWidget:
-        """The summary gathers findings from elsewhere. In any other section the evidence is beneath them."""
-        titles = {each.id: each.title for each in self._sections}
-        leads = Leads(titles, self._turn_to, self._runner.apply_remedy, self._commands.new_data)
-        match block:
-            case Conclusion():
-                return conclusion_view(block)
-            case Answers():
-                return answers_view(block, leads)
-            case NextSteps():
-                return next_steps_view(block, leads)
-        if not (isinstance(block, Finding) and section.id == "summary"):
-            return block_view(block, self._runner.apply_remedy)
-        for other in self._sections:
-            if other.id != section.id and block in other.findings:
-                link = button(f"See {other.title}", partial(self._turn_to, other.id), "link")
-                break
-        else:  # it comes from the checks before fitting
-            link = button("See the checks", self._show_checks, "link")
-        return finding_view(block, self._runner.apply_remedy, link)
+    def _section_view(self, section: Section) -> QWidget:
+        views = [block_view(block, self._runner.apply_remedy) for block in section.blocks]
+        # Straight after the lead, where it is seen without scrolling.
+        views[1:1] = [
+            ThresholdSlider(it, self._adopt) for it in section.blocks if isinstance(it, Table) and it.scan
+        ]
+        column = centred(Label(section.title, "title"), *views, width=940)
+        return panel(column, None, role="paper", margin=20)
 
 
 _STALE = "Your choices or data have changed since these results were made. Run again before exporting."

@@ -8,17 +8,17 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QFont, QFontDatabase
 from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 
-from logitcheck.analysis.results import Answer, Answers, Block, Conclusion, NextStep, NextSteps
+from logitcheck.analysis.results import Answer, Answers, Block, Conclusion, NextStep, NextSteps, Section
+from logitcheck.gui.widgets.blocks import block_view
 from logitcheck.gui.widgets.buttons import action_button, button
 from logitcheck.gui.widgets.findings import ApplyRemedy
-from logitcheck.gui.widgets.layout import line, panel, row
+from logitcheck.gui.widgets.layout import centred, line, panel, row
 from logitcheck.gui.widgets.properties import named
 from logitcheck.gui.widgets.text import Label, tip
 from logitcheck.report import fonts, signs
 from logitcheck.report.outline import NEXT_STEPS
 
 _LONGEST_UNWRAPPED = 36
-_NO_BREAK = "\u00a0"
 
 
 class Leads(NamedTuple):
@@ -30,19 +30,32 @@ class Leads(NamedTuple):
     new_data: QAction
 
 
-def in_window_order(blocks: list[Block]) -> list[Block]:
+def summary_view(summary: Section, leads: Leads) -> QWidget:
     """What can be acted on comes first, so that a small screen shows it without scrolling."""
-    return sorted(blocks, key=lambda block: not isinstance(block, Conclusion | Answers | NextSteps))
+    blocks = sorted(summary.blocks, key=lambda block: not isinstance(block, Conclusion | Answers | NextSteps))
+    column = centred(*(_view(block, leads) for block in blocks), width=1100, gap=6)
+    return panel(column, None, role="paper", margin=10)
 
 
-def conclusion_view(conclusion: Conclusion) -> QWidget:
+def _view(block: Block, leads: Leads) -> QWidget:
+    match block:
+        case Conclusion():
+            return _conclusion_view(block)
+        case Answers():
+            return _answers_view(block, leads)
+        case NextSteps():
+            return _next_steps_view(block, leads)
+    return block_view(block, leads.apply_remedy)
+
+
+def _conclusion_view(conclusion: Conclusion) -> QWidget:
     symbol = _symbol(signs.CONCLUSIONS[conclusion.code].symbol, "conclusion_symbol")
     content = row(symbol, panel(Label(conclusion.words, "title"), Label(conclusion.text), gap=0))
     content.setStretch(1, 1)
     return named(panel(content, role=f"{conclusion.code}_conclusion", margin=8), "Conclusion")
 
 
-def answers_view(answers: Answers, leads: Leads) -> QWidget:
+def _answers_view(answers: Answers, leads: Leads) -> QWidget:
     """One grid, so that the questions' column is as wide as the longest needs in the system's type."""
     grid = QGridLayout()
     grid.setVerticalSpacing(2)
@@ -55,7 +68,7 @@ def answers_view(answers: Answers, leads: Leads) -> QWidget:
     return named(panel(grid), "Answers")
 
 
-def next_steps_view(steps: NextSteps, leads: Leads) -> QWidget:
+def _next_steps_view(steps: NextSteps, leads: Leads) -> QWidget:
     lines = [
         line(Label(f"{number}.  {step.text}"), *_step_buttons(step, leads))
         for number, step in enumerate(steps.steps, 1)
@@ -70,7 +83,7 @@ def _answer_views(answer: Answer, leads: Leads) -> Iterator[QWidget]:
     yield _symbol(signs.ANSWERS[answer.verdict].symbol, f"{verdict}_badge")
     asked = Label(answer.question, wrap=len(answer.question) > _LONGEST_UNWRAPPED)
     yield panel(None, asked, Label(answer.word, f"{verdict}_word"), None, gap=0)
-    yield Label(f"{answer.sentence}  {answer.figure.replace(' ', _NO_BREAK)}".strip())
+    yield panel(None, Label(answer.sentence), Label(answer.figure, "muted"), None, gap=0)
     if title := leads.titles.get(answer.section):
         link = button("Details", partial(leads.turn_to, answer.section), "link")
         link.setToolTip(tip(title))
