@@ -128,6 +128,12 @@ def test_every_key_is_set_by_a_control(user, cohort):
     user.answers.append(user.folder / "a.model.json")
     work(user, "The predictions are percentages, from 0 to 100", "A model file", "Choose the model file…")
 
+    telltale = cohort.assign(sign=cohort.age + 50 * (cohort.ill == "Yes"))
+    work(user, ("Task", "Fit and check a model"))
+    user.map(telltale[["ill", "smoker", "sign"]], predictors=["smoker", "sign"])
+    user.run("discrimination")
+    work(user, "It is known beforehand")
+
     keys = every_key(inspect.type_info(Study))
     assert len(keys) > 90
     assert {key for key in keys if all(values(it, key) == default(it, key) for it in seen)} == set()

@@ -13,6 +13,7 @@ from sklearn.metrics import log_loss
 from logitcheck.analysis import sections
 from logitcheck.analysis.fitting import learners
 from logitcheck.analysis.registry import discovered
+from logitcheck.analysis.results import Answers
 from logitcheck.analysis.statistics import measures
 from logitcheck.report.export import FORMATS, export
 
@@ -117,7 +118,10 @@ def test_toys_reach_resampling_the_window_and_every_export(toys, user, cohort):
     assert splits["surprise_full"] == bootstrap["surprise_apparent"] == pytest.approx(log_loss(ill, risk))
     assert splits["surprise_validation_min"] < splits["surprise_full"] < splits["surprise_validation_max"]
     assert bootstrap["slope_apparent"] == pytest.approx(2, abs=1e-3)
-    assert "extremes.timid" in [finding.code for finding in results.summary.findings]
+    (answers,) = [block.answers for block in results.summary.blocks if isinstance(block, Answers)]
+    assert [(each.key, each.verdict) for each in answers if each.section == "extremes"] == [
+        ("data", "concern")
+    ]
     user.read("Extremes")
     assert user.all("The very highest", QTableView)
 

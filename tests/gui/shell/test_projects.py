@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QTableView
 
 from logitcheck.analysis import run as running
 from logitcheck.analysis.job import Job
+from logitcheck.analysis.results import Conclusion
 from logitcheck.analysis.saving import project_file
 from logitcheck.analysis.study import edits
 from logitcheck.gui.shell.window import Window
@@ -225,6 +226,11 @@ def test_kept_runs_are_compared_saved_and_returned_to(user, cohort):
     user.click("Keep… Latest run (not kept)")
     (test,) = user.find("Likelihood-ratio tests of nested models", QTableView).table.rows
     assert test[:4] == ["<b>Age</b> (2)", "<b>Age</b>", pytest.approx(gain), 1]
+    (conclusion,) = [block for block in small.summary.blocks if isinstance(block, Conclusion)]
+    assert user.find("Their conclusions", QTableView).table.rows[0] == ["<b>Age</b>", conclusion.words]
+    figures = user.find("The runs side by side", QTableView).table.rows[0]
+    headline = small.summary.metrics
+    assert figures[5:] == [headline["auc"], headline["calibration_slope"], "cross-validation"]
     user.replies.append("Remove")
     user.click("Remove <b>Age</b> (2)")
     user.click("Go back to it <b>Age</b>")
