@@ -104,8 +104,8 @@ def test_an_unwritable_path_is_explained_and_the_results_stay(user, cohort):
 def test_a_remedy_among_the_results_changes_the_study_and_runs_again(user, cohort):
     risk = 1 / (1 + np.exp(1.5 - ((cohort.age - 55) / 8) ** 2))
     user.map(cohort.assign(ill=(np.random.default_rng(1).random(400) < risk).astype(int)))
-    user.run("diagnostics")
-    user.read("Diagnostics")
+    user.run("goodness_of_fit")
+    user.read("Goodness of fit")
     findings = user.window.runner.results.sections[-1].findings
     remedies = [each.remedy for each in findings if each.remedy]
     user.click(next(each.label for each in remedies if isinstance(each.edit, edits.SetSpline)))
