@@ -14,7 +14,9 @@ class RiskFit:
         " parameterised): it reproduces each pattern’s observed share, so no test of fit can say anything."
         " It is not saturated for subjects, which is why their deviance is above zero."
     )
-    by_deviance = Message("Each pattern has enough data for the test of the deviance by pattern: {test}.")
+    by_deviance = Message(
+        "Each pattern has enough data, so the deviance by pattern is the test that applies: {test}."
+    )
     sparse = Message("Patterns have too few events for the deviance and Pearson tests to be valid")
     related = Message("Repeated rows make the deviance and Pearson tests invalid")
     no_test = Message("{reason}, and too few different risks for Hosmer–Lemeshow, so no test of fit applies.")

@@ -43,6 +43,10 @@ class Summary:
     developed = Message(
         "A {family} model predicts {target} from {predictors}. It was made from {file}: {extent}."
     )
+    empty = Message(
+        "Selection kept no predictor of {target}, so the model is the same for every {unit}. It was made"
+        " from {file}: {extent}."
+    )
     tested = Message("It was then tested on {file}: {extent}.")
     validated = Message(
         "A model made elsewhere was tested on its predictions of {target} in {file}: {extent}."

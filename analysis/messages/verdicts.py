@@ -39,6 +39,13 @@ class Ranking:
         f"These data do not show that the model ranks better than chance, and do not rule it out: {_found}.",
         "Collect more data.",
     ).answering("ranking", "It has not been shown to do better than guessing.", _FIGURE)
+    unconfirmed = too_little_data(
+        f"The model seems to rank better than chance: {_found}."
+        " But the test of the whole model does not confirm it.",
+        "Collect more data.",
+    ).answering(
+        "ranking", "It seems to do better than guessing, but a stricter test does not confirm that.", _FIGURE
+    )
     no_ability = concern(
         f"The model shows no useful ability to rank: {_found}, and even {{useful}} is ruled out"
         f" (a limit of {_OWN}).",

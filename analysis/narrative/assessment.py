@@ -30,6 +30,7 @@ def _of_development(task: Development) -> Iterator[Statement]:
     yield from leakage(task)
     yield own_ranking(task)
     yield overfitting(task)
+    yield from departures(task)
 
 
 @assessment.register
@@ -48,6 +49,11 @@ def overfitting(task: Development) -> Statement:
     return calibration.overfitting(
         task.headline.slope, task.predictions.fewest, ranks, task.design.basis.rank > 2
     )
+
+
+def departures(task: Development) -> Iterator[Statement]:
+    if is_regression(task.study) and task.fit.design.terms:
+        yield from calibration.departures(task.misfit, task.fit.design)
 
 
 def leakage(task: Development) -> Iterator[Statement]:

@@ -63,11 +63,8 @@ def _developed(task: Development) -> Overview:
     predictors = (
         listed(names, 12) if 0 < len(listed(names, 12)) < _LONGEST_LIST else counted(len(names), "predictor")
     )
-    lead = [
-        Summary.developed(
-            predictors=predictors, file=task.sample.dataset.origin.name, extent=task.sample.extent
-        )
-    ]
+    made = Summary.developed if names else Summary.empty
+    lead = [made(predictors=predictors, file=task.sample.dataset.origin.name, extent=task.sample.extent)]
     methods = [Summary.methods(repeats=headline.repeats, folds=headline.folds)]
     if task.was_tested and task.external.is_new:
         new = task.external.sample

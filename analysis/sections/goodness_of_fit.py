@@ -5,7 +5,7 @@ from logitcheck.analysis.drafting import count_fit, risk_fit
 from logitcheck.analysis.drafting.chapter import Chapter
 from logitcheck.analysis.drafting.draft import Draft
 from logitcheck.analysis.messages.fit import Search
-from logitcheck.analysis.narrative.verdicts.calibration import departures
+from logitcheck.analysis.narrative.assessment import departures
 from logitcheck.analysis.tasks.development import Development, is_regression
 
 _WRITERS = {LOGISTIC: risk_fit.write, POISSON: count_fit.write}
@@ -13,10 +13,9 @@ _WRITERS = {LOGISTIC: risk_fit.write, POISSON: count_fit.write}
 
 def develop(task: Development, draft: Draft) -> None:
     _WRITERS[task.family](task, draft)
-    design = task.fit.design
-    if design.terms:
-        for finding in departures(task.misfit, design):
-            draft.find(finding)
+    for finding in departures(task):
+        draft.find(finding)
+    if task.fit.design.terms:
         draft.method(Search.methods(pairs=task.misfit.pairs))
 
 

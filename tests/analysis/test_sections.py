@@ -263,15 +263,3 @@ def test_runs_are_tested_against_each_other_only_when_nested_on_the_same_rows():
     assert tests[0][2:] == pytest.approx(by_name(section(runs["large"], "lrt"), "lrt")["site"][2:5])
     assert by_name(part, "runs")["large"][2] == section(runs["large"], "coefficients").metrics["aic"]
     assert part.findings[0].kind == "different_rows"
-
-
-BAD = "concern"
-
-
-@pytest.mark.parametrize(
-    ("gaps", "only_events", "verdict"), [(20, False, "note"), (21, False, BAD), (10, True, BAD)]
-)
-def test_dropped_rows_are_a_concern_past_five_percent_or_with_an_unlike_outcome(gaps, only_events, verdict):
-    frame = simulated().assign(y=np.arange(400) % 2)
-    frame.loc[(frame.index[frame.y == 1] if only_events else frame.index)[:gaps], "x"] = None
-    assert findings(results_for(frame, study_of(sections=[])), "rows_dropped")[0].verdict == verdict

@@ -20,7 +20,7 @@ def on_own_data(found: Interval, measure: Measure, fewest: int, whole: ChiSquare
     elif found.high < measure.useful and not (whole and whole.rejects):
         message = Ranking.no_ability
     else:
-        message = Ranking.unsure
+        message = Ranking.unconfirmed if found.low > measure.chance else Ranking.unsure
     return message(found=found, chance=measure.chance, useful=measure.useful)
 
 
