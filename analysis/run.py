@@ -26,7 +26,7 @@ from logitcheck.analysis.tasks.task import Prepared, Task
 
 _EFFORT_OF_PAGE_ONE = 2
 _SLOW_TO_IMPORT = [
-    *(f"statsmodels.stats.{name}" for name in ("multitest", "proportion", "rates", "weightstats")),
+    *(f"statsmodels.stats.{name}" for name in ("multitest", "proportion", "rates")),
     "sklearn.metrics",
 ]
 

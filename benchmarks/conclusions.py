@@ -1,7 +1,7 @@
 """How often page one reaches each conclusion, in worlds where the right one is known.
 
 Usage: python benchmarks/conclusions.py [WORD ...] [--runs N], where words pick lines by their titles.
-The splits and the bootstrap decide no conclusion on these lines, so they run with few repeats.
+To save time it leaves out the sections that hold no verdict of their own, and draws few bootstrap samples.
 """
 
 import argparse
@@ -23,7 +23,7 @@ from logitcheck.analysis.results import Results
 from logitcheck.analysis.run import run
 from logitcheck.analysis.tasks.prepare import prepare
 
-QUICK = {"splits": {"repeats": 10}, "bootstrap": {"repeats": 20}}
+QUICK = {"sections": ["sample_size", "lrt", "decision", "diagnostics"], "bootstrap": {"repeats": 20}}
 Question = Callable[[Results], bool]
 PROMISING: dict[str, Question] = {"`promising`": lambda results: results.conclusion == "promising"}
 NOISE = PROMISING | {"ranking passes": lambda results: results.answers["ranking"] in ("no_concern", "note")}

@@ -65,9 +65,11 @@ def decision_plot(
 ) -> Curves:
     grid = np.linspace(0, min(max(2 * thresholds[-1], 0.02), (3 + thresholds[-1]) / 4), 81)[1:]
     overall, x = predictions.outcome.total_events / predictions.outcome.subjects, grid.tolist()
-    model = Classification.of(predictions, grid).net_benefit - (
-        optimism.of_net_benefit(grid) if optimism else 0
-    )
+    shares = Classification.of(predictions, grid)
+    model = shares.net_benefit
+    if optimism:  # where all or none are flagged, the model is a plain rule that owes nothing to overfitting
+        chooses = (shares.found + shares.false_alarms > 0) & (shares.missed + shares.cleared > 0)
+        model = np.minimum(model - chooses * optimism.of_net_benefit(grid), overall)
     series = [
         Series("Model, corrected" if optimism else "Model", x, model.tolist()),
         Series(capitalised(f"{action} all"), x, np.maximum((overall - grid) / (1 - grid), -overall).tolist()),

@@ -2,7 +2,8 @@
 
 import platform
 from collections.abc import Iterator, Mapping
-from importlib.metadata import version
+from functools import cache
+from importlib import metadata
 
 from msgspec.structs import replace
 
@@ -21,6 +22,7 @@ from logitcheck.analysis.study.words import lists_tripod
 from logitcheck.analysis.tasks.task import Task
 
 _LIBRARIES = ("numpy", "scipy", "pandas", "statsmodels")
+version = cache(metadata.version)  # each look-up searches the disk
 
 
 def appendix(task: Task, drafts: Mapping[Chapter, Draft], *further: Draft) -> Section:

@@ -76,9 +76,8 @@ UNKNOWN = Interval(np.nan, np.nan, np.nan)
 
 
 def wald(value: float, error: float, within: tuple[float, float] = (-np.inf, np.inf)) -> Interval:
-    return Interval(
-        float(value), float(max(value - Z * error, within[0])), float(min(value + Z * error, within[1]))
-    )
+    low, high = np.clip([value - Z * error, value + Z * error], *within).tolist()
+    return Interval(float(value), low, high)
 
 
 def quadratic(score: np.ndarray, variance: np.ndarray, floor: float = 0) -> ChiSquare:

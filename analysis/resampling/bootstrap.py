@@ -66,4 +66,7 @@ def corrections(refitter: Refitter, draws: Scored, job: Job) -> dict[Measure, Co
 def _optimism(both: Array) -> tuple[float, float]:
     """The mean and the standard deviation, over the draws that could be scored."""
     gaps = (both[0] - both[1])[np.isfinite(both).all(axis=0)]
-    return (float(gaps.mean()), float(gaps.std(ddof=1))) if len(gaps) > 1 else (np.nan, np.nan)
+    if len(gaps) < 2:
+        return np.nan, np.nan
+    # Draws that all rank perfectly say nothing of how sure that is.
+    return float(gaps.mean()), float(gaps.std(ddof=1)) or np.nan

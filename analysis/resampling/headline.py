@@ -20,7 +20,7 @@ from logitcheck.analysis.statistics.predictions import Predictions
 
 # A model fitted to 90% of a small sample is noticeably worse than the reported one, so those get more folds.
 _FOLDS, _FOLDS_WITH_PLENTY, _PLENTY = 20, 10, 1000
-_MOST_REPEATS, _EVENTS_IN_ALL, _ROWS_IN_ALL = 10, 2000, 100_000
+_MOST_REPEATS, _EVENTS_IN_ALL, _ROWS_IN_ALL = 10, 1000, 100_000
 # To first order the allowance is 1; selection and rare events need the rest.
 _ALLOWANCE, _WIDEST = 1.5, 4.0
 

@@ -98,7 +98,7 @@ def apply_to_new_data(
         dataset = replace(dataset, frame=dataset.frame.assign(**{name: column}))
     roles = msgspec.structs.replace(model, **optional | needed, event=outcomes and outcomes[1])
     labels = {needed["outcome"]: Recoding(label=study.recoding(model.outcome).label)}
-    there = Study(data=study.external, columns=labels, model=roles)
+    there = Study(data=study.external, columns=labels, model=roles, words=study.words)
     return _apply_saved(saved, there, dataset, match, [], job, unseen)
 
 

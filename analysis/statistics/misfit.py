@@ -7,7 +7,6 @@ from typing import Literal
 import numpy as np
 
 from logitcheck.analysis.design.family import LOGISTIC
-from logitcheck.analysis.design.matrix import Design
 from logitcheck.analysis.fitting.auxiliary import regress
 from logitcheck.analysis.fitting.fit import Fit
 from logitcheck.analysis.fitting.inference import Inference
@@ -159,7 +158,8 @@ def _main_effect(fit: Fit, name: str) -> Array:
 def _ranked_pairs(fit: Fit, columns: dict[str, Array], job: Job) -> list[tuple[str, str]]:
     """Pairs with no interaction yet, the likeliest first: by the score of each product, taken singly."""
     design = fit.design
-    pairs = [pair for pair in combinations(columns, 2) if not _interact(design, pair)]
+    present = set(map(frozenset, design.terms))  # an interaction brings all the pairs within it
+    pairs = [pair for pair in combinations(columns, 2) if frozenset(pair) not in present]
     if not pairs:
         return []
     owner = np.concatenate([np.full(block.shape[1], index) for index, block in enumerate(columns.values())])
@@ -190,7 +190,3 @@ def _ranked_pairs(fit: Fit, columns: dict[str, Array], job: Job) -> list[tuple[s
     evidence = (np.cbrt(np.bincount(place, chi2, count) / df) - 1 + 2 / (9 * df)) * np.sqrt(9 * df / 2)
     position = {name: index for index, name in enumerate(columns)}
     return sorted(pairs, key=lambda pair: -evidence[position[pair[0]] * len(columns) + position[pair[1]]])
-
-
-def _interact(design: Design, pair: tuple[str, str]) -> bool:
-    return any(set(pair) <= set(term) for term in design.terms if len(term) > 1)

@@ -118,7 +118,8 @@ def test_advice_on_size_follows_the_criterion_that_failed():
     assert codes(developed(strong), "sample_size") == ["size.too_small"]
     [finding] = findings(results := developed(crowded), "sample_size")
     assert finding.code == "size.too_complex" and 1 <= finding.values["parameters"] < 10
-    assert [step.text for step in next_steps(results)] == [finding.next_step]
+    steps = [step.text for step in next_steps(results)]
+    assert steps[0] == finding.next_step and findings(results, "overfitting")[0].next_step not in steps
 
 
 @pytest.mark.parametrize("family", OUTCOMES)
