@@ -12,8 +12,8 @@ from logitcheck.analysis.numerics.arrays import Array, Integers
 from logitcheck.analysis.numerics.distributions import ALPHA
 
 TOLERATED_RATIO = 1.1
-# A small sample can hide a real excess, so a larger one needs less proof before tests allow for it.
-_SUSPECT_RATIO, _SUSPECT_P = 1.25, 0.15
+# A small sample can hide a real excess, so tests allow for one on less proof than a finding needs.
+_SUSPECT_P = 0.15
 _TAIL = 0.8  # standard deviations from the mean, beyond which lies about a fifth of a number's values
 
 
@@ -41,7 +41,7 @@ class Dispersion:
 
     @property
     def suspected(self) -> bool:
-        return self.weighted.p < _SUSPECT_P and self.weighted.factor > _SUSPECT_RATIO
+        return self.weighted.p < _SUSPECT_P and self.weighted.factor > TOLERATED_RATIO
 
 
 def dispersion(observed: Array, expected: Array, count: Array, leverage: Array) -> Dispersion:

@@ -39,11 +39,12 @@ def with_fitted_intercept(likelihood: Likelihood, theta: Array, job: Job) -> Arr
     while True:
         job.check()
         mean = family.mean_in_place(np.subtract(-shift[:, None], eta, out=mean))
-        newton = mixed * (events - np.vecdot(size, mean)) / np.vecdot(size, family.variance(mean))
-        # A variance grows by at most exp(step), so this never overshoots; its error is the step squared.
-        step = np.sign(newton) * np.log1p(np.abs(newton))
+        total, slope = np.vecdot(size, mean), np.vecdot(size, family.variance(mean))
+        # The total is concave in exp(shift), so Newton's steps in that converge.
+        step = np.log1p(np.maximum(mixed * (events - total) / slope, -0.9))
         shift += step
-        if not (step**2 > likelihood.tolerance / 100).any():
+        error = step**2 * (1 - slope / total + np.abs(step))  # tiny for rare events, which saves a pass
+        if not (error > likelihood.tolerance / 2).any():
             return np.column_stack([theta[:, 0] + shift, theta[:, 1:]])
 
 
