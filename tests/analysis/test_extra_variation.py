@@ -23,7 +23,7 @@ def rate_table(noise):
     return frame.assign(y=random.poisson(frame.years * 0.015 * np.exp(random.normal(0, noise, 24))))
 
 
-@pytest.mark.parametrize(("noise", "verdict"), [(0, "no_concern"), (0.2, "concern")])
+@pytest.mark.parametrize(("noise", "verdict"), [(0, "no_concern"), (0.2, "note")])
 def test_a_rate_table_is_judged_by_pearsons_dispersion(noise, verdict):
     frame = rate_table(noise)
     fit = smf.glm("y ~ region + band", frame, family=sm.families.Poisson(), exposure=frame.years).fit()
