@@ -46,7 +46,9 @@ def test_a_project_opens_elsewhere_with_its_results_and_no_source_file(user, coh
     assert user.metrics("discrimination")["auc"] == auc
     user.answers.append(user.folder / "out.json")
     user.menu("File", "Export the report", "JSON")
-    assert json.loads((user.folder / "out.json").read_bytes())["title"] == "Logistic model of ill"
+    assert (
+        json.loads((user.folder / "out.json").read_bytes())["title"] == user.window.runner.results.usual_title
+    )
     user.go("Variables")
     user.tick("stage")
     user.click("Run")
