@@ -61,7 +61,7 @@ def write(task: Development, draft: Draft) -> None:
     )
     _by_band(task, draft)
     _by_factor(task, draft)
-    _errors(task, draft, chi2.chi2 / chi2.df)
+    _errors(task, draft)
     draft.guide(CountFit.guide())
     draft.method(CountFit.methods())
 
@@ -122,8 +122,10 @@ def _by_factor(task: Development, draft: Draft) -> None:
     )
 
 
-def _errors(task: Development, draft: Draft, pearson_dispersion: float) -> None:
-    fit, design = task.fit, task.fit.design
+def _errors(task: Development, draft: Draft) -> None:
+    pearson = Discrepancy.by_subject(task.inference.full).pearson
+    fit = task.inference.full.fit
+    design = fit.design
     plain, white = standard_errors(design.basis.to_coefficients, fit.covariance), white_errors(fit, task.job)
     heads = {
         "Poisson": "Assumes that the variance equals the mean",
@@ -134,5 +136,7 @@ def _errors(task: Development, draft: Draft, pearson_dispersion: float) -> None:
         "standard_errors",
         "Standard errors of the coefficients as other programs give them",
         [Column("Term"), *(Column(title, "number", meaning) for title, meaning in heads.items())],
-        zip(design.column_names, plain, plain * np.sqrt(pearson_dispersion), white, strict=True),
+        zip(
+            design.column_names, plain, plain * np.sqrt(pearson.chi2 / max(pearson.df, 1)), white, strict=True
+        ),
     )

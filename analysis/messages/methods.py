@@ -110,8 +110,8 @@ class ModelMethods:
     selection = method("Terms were removed by backward selection on {rule}.")
     pinned = method("Terms were removed by backward selection on {rule}, always keeping {columns:and 500}.")
     overdispersed = method(
-        "As the counts were overdispersed, intervals and score tests used a sandwich variance, with each"
-        " count’s variance fitted as aμ + bμ²."
+        "To allow for overdispersion, intervals and score tests used a sandwich variance, Logitcheck’s own"
+        " blend of a fitted variance aμ + bμ² and leverage-corrected squared residuals."
     )
     clustered = method("Intervals and tests are robust to clustering by {column}.")
     litters = method("Intervals and tests are robust to clustering by row of the file.")

@@ -65,15 +65,8 @@ class Estimation:
         "The rows differ more than separate trials would, so everything here may look surer than it is.",
         fault="the trials may not be independent",
     )
-    selection = note(
-        "Backward selection removed {terms:and}. Intervals of the terms that remain are optimistic.",
-        "Judge the model by its validated figures, which repeat the selection.",
-    )
-    nothing_removed = note(
-        "Backward selection removed nothing. Intervals of the terms that remain are optimistic.",
-        selection.advice,
-        kind="selection",
-    )
+    selection = note("Backward selection removed {terms:and}. Every resample repeats the selection.")
+    nothing_removed = note("Backward selection removed nothing.", kind="selection")
 
 
 class TermTests:

@@ -144,7 +144,7 @@ def _developed(task: Development) -> Iterator[Statement]:
         rule = ModelMethods.by_aic() if model.selection_p is None else ModelMethods.by_p(p=model.selection_p)
         pinned = list(map(task.sample.name, model.pinned))
         yield ModelMethods.pinned(rule=rule, columns=pinned) if pinned else ModelMethods.selection(rule=rule)
-    if is_regression(task.study) and task.inference.overdispersed and not task.inference.clustered:
+    if is_regression(task.study) and task.inference.full.robust and not task.inference.clustered:
         yield ModelMethods.overdispersed()
 
 

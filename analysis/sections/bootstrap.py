@@ -61,7 +61,10 @@ def _shrunk(task: Development, draft: Draft, factor: float) -> None:
         Column("Shrunk", "number", "Use these to predict for new data"),
     ]
     rows = zip(
-        fit.design.column_names, fit.coefficients, shrunk_coefficients(fit, factor, task.job), strict=True
+        fit.design.column_names,
+        fit.predicting_coefficients,
+        shrunk_coefficients(fit, factor, task.job),
+        strict=True,
     )
     draft.table("shrunk", f"Coefficients shrunk by the corrected slope, {fixed(factor, 3)}", heads, rows)
 

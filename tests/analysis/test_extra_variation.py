@@ -66,7 +66,8 @@ def test_a_strong_model_on_few_clusters_is_not_called_useless(clusters):
     noise = pd.DataFrame(np.random.default_rng(1).normal(size=(1500, 9))).add_prefix("n")
     frame = simulated(1500).join(noise).assign(id=np.arange(1500) % clusters)
     results = results_for(frame, study_of(predictors=["x", *noise], subject="id", **QUICK))
-    assert {finding.verdict for finding in findings(results, "ranking")} == {"no_concern"}
+    assert [finding.code for finding in findings(results, "ranking")] == ["ranking.unconfirmed"]
+    assert results.conclusion == "too_little_data"
     # Ten clusters cannot test ten parameters at once.
     assert (by_name(section(results, "lrt"), "lrt")["Whole model"][-1] is None) == (clusters == 10)
 

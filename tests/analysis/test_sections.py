@@ -184,7 +184,7 @@ def test_small_and_strange_data_end_in_a_sound_report_or_a_refusal(seed):
     assert msgspec.json.decode(msgspec.json.encode(results), type=Results) == results
     words = [getattr(block, "text", "") for part in results.parts for block in part.blocks]
     words += [f"{each.sentence} {each.figure}" for each in answers(results).values()]
-    assert not NEVER.findall(" ".join(words).replace("its validated", ""))
+    assert not NEVER.findall(" ".join(words))
     assert not (results.conclusion == "promising" and "concern" in results.answers.values())
 
 
