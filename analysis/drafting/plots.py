@@ -54,9 +54,9 @@ def calibration_picture(predictions: Predictions, calibration: Calibration) -> P
     curve, *_, groups, ideal = plot.series
     shown = [replace(curve, label="This model"), replace(ideal, label="Perfect")]
     if calibration.corrected:
-        return Picture(replace(plot, series=shown), "what to expect at each prediction")
+        return Picture(replace(plot, series=shown), "how right its predictions are")
     return Picture(
-        replace(plot, series=[*shown, replace(groups, label="")]), "what happened at each prediction"
+        replace(plot, series=[*shown, replace(groups, label="")]), "how right its predictions were"
     )
 
 

@@ -90,7 +90,7 @@ class Search:
 
 class Diagnostics:
     empty = Message("The model has no predictors to diagnose.")
-    bent = Message("A straight line does not suit {columns:and}; Goodness of fit says whether that matters.")
+    bent = Message("A straight line does not suit {columns:and}.")
     maybe_bent = Message("There is weak evidence that a straight line does not suit {columns:and}.")
     straight = Message("Of {count:of number} modelled as a straight line, none was found to bend.")
     how_tested = Message(

@@ -78,7 +78,7 @@ class Conclusions:
     promising = Message("Sound on these data")
     held_up = Message("It held up on the new data")
     because = Message("{fault!c}.")
-    mendable = Message("Do not rely on its predictions yet. The steps below may mend it.")
+    mendable = Message("Do not rely on its predictions until that is mended.")
     undecided = Message("No fault was shown, but none is ruled out. Do not rely on its predictions yet.")
     own_rows = Message("These {units} helped to make the model, so they cannot show how well it predicts.")
     next_elsewhere = Message("Nothing that matters was found. Next, test it on data from elsewhere.")

@@ -86,7 +86,7 @@ class NewRanking:
         "ranking",
         "{where!c} it does no better than guessing.",
         _FIGURE,
-        "it predicts no better than guessing there",
+        "it predicts no better than guessing on the new data",
         fatal=True,
         on_new_data=True,
     )
@@ -97,7 +97,7 @@ class NewRanking:
         "ranking",
         "{where!c} it does worse than guessing: higher predictions go with fewer events.",
         _FIGURE,
-        "it ranks backwards there",
+        "it ranks backwards on the new data",
         fatal=True,
         on_new_data=True,
     )
@@ -109,7 +109,7 @@ class Contribution:
     shown = no_concern("Together they carry real information, though no one of them stands out.").answering(
         "predictors", figure=_figure
     )
-    led_by = no_concern("They carry real information. {terms:and 4} {count:matters|matter} most.").answering(
+    led_by = no_concern("They carry real information, above all {terms:and 4}.").answering(
         "predictors", figure=_figure
     )
     not_shown = too_little_data("What the predictors seem to add could be chance.").answering(
@@ -166,38 +166,31 @@ class Leakage:
 class Size:
     kind = "sample_size"
     _asks = "The criteria ask for {needed:of {noun}}, and there are {available:count}."
+    _only = "A model this large needs about {needed:of {noun}}, and there are only {available:count}."
     _fewer = (
         "Use at most {parameters:of parameter}, chosen without looking"
         " at the outcome, or collect about {lacking:of more {noun}}."
     )
     enough = no_concern(_asks).answering(
-        "size",
-        "A model this large needs about {needed:of {noun}}, and there are {available:count}.",
-        "{events:of event}",
+        "size", "A model this large needs about {needed:of {noun}}, and there are {available:count}."
     )
     nearly = note(_asks + " That is somewhat short.").answering(
         "size",
         "Somewhat fewer than the {needed:of {noun}} advised for a model this large: there are"
         " {available:count}.",
-        "{events:of event}",
     )
-    too_complex = too_little_data(_asks, _fewer).answering(
-        "size",
-        "A model this large needs about {needed:of {noun}}, and there are only {available:count}.",
-        "{events:of event}",
-    )
+    too_complex = too_little_data(_asks, _fewer).answering("size", _only)
+    too_complex_and_small = too_little_data(
+        _asks,
+        "Collect at least {at_least:of more {noun}} and use at most {parameters:of parameter}, chosen"
+        " without looking at the outcome. To keep every predictor, collect about {lacking:count} more.",
+    ).answering("size", _only)
     too_small = too_little_data(_asks, "Collect about {lacking:of more {noun}}.").answering(
-        "size",
-        "About {needed:of {noun}} are needed, and there are only {available:count}.",
-        "{events:of event}",
+        "size", "About {needed:of {noun}} are needed, and there are only {available:count}."
     )
     no_signal = too_little_data(
         "The predictors show no clear signal, so no sample size can be shown to be enough for them."
-    ).answering(
-        "size",
-        "The predictors show so little that no amount of data is known to be enough.",
-        "{events:of event}",
-    )
+    ).answering("size", "The predictors show so little that no amount of data is known to be enough.")
     enough_new = no_concern(
         "The new data hold {count:of {noun}}; {least} is the conventional minimum.", kind="validation_size"
     ).answering(
@@ -289,7 +282,9 @@ class Agreement:
     )
     _counts = "{expected:count} events where {observed:count} happened"
     _ratio, _slope = "Observed/expected {found:(2)}", "Slope {slope:(2)}"
-    recalibrate = Message("Recalibrate the model before using it there.")
+    recalibrate = Message(
+        "Before using it there, adjust its predictions to those data (recalibrate it). Then test it again."
+    )
     slip = Message(
         "So large a gap is often a slip. Check the event, the units, and whether the figures given are"
         " ratios, percentages or rates."
@@ -298,28 +293,28 @@ class Agreement:
         "calibration",
         f"They are too high: {{where}} it predicted {_counts}.",
         _ratio,
-        "it predicts too high there",
+        "it predicts too high on the new data",
         on_new_data=True,
     )
     too_low = concern("{where!c} the model predicts too low." + _figures, "{advice}").answering(
         "calibration",
         f"They are too low: {{where}} it predicted {_counts}.",
         _ratio,
-        "it predicts too low there",
+        "it predicts too low on the new data",
         on_new_data=True,
     )
     too_extreme = concern("{where!c} the predictions are too extreme." + _figures, "{advice}").answering(
         "calibration",
         "{where!c} its high {prediction}s were too high and its low ones too low.",
         _slope,
-        "its predictions are too extreme there",
+        "its predictions are too extreme on the new data",
         on_new_data=True,
     )
     too_timid = concern("{where!c} the predictions vary too little." + _figures, "{advice}").answering(
         "calibration",
         "{where!c} its high {prediction}s were too low and its low ones too high.",
         _slope,
-        "its predictions vary too little there",
+        "its predictions vary too little on the new data",
         on_new_data=True,
     )
     _stretch = (
@@ -330,7 +325,11 @@ class Agreement:
         _stretch + _figures,
         "Look at the calibration curve, and refit the model before using it in that range.",
     ).answering(
-        "calibration", _stretch, _slope, "some of its predictions are far out there", on_new_data=True
+        "calibration",
+        _stretch,
+        _slope,
+        "some of its predictions are far out on the new data",
+        on_new_data=True,
     )
     too_few = too_little_data(
         "{where!c} no miscalibration is shown, but the events are too few to rule it out." + _figures,
@@ -445,7 +444,7 @@ class NewUsefulness:
     ).answering(
         "usefulness",
         figure=Usefulness.figure,
-        fault="it would not improve your decisions there",
+        fault="it would not improve your decisions on the new data",
         on_new_data=True,
     )
     harms = concern(
@@ -454,7 +453,7 @@ class NewUsefulness:
     ).answering(
         "usefulness",
         figure=Usefulness.figure,
-        fault="it would make decisions worse there",
+        fault="it would make decisions worse on the new data",
         fatal=True,
         on_new_data=True,
     )

@@ -45,9 +45,11 @@ def own_ranking(task: Development) -> Statement:
 
 
 def overfitting(task: Development) -> Statement:
-    ranks = own_ranking(task).message in (Ranking.ranks, Ranking.weakly)
+    has_signal = own_ranking(task).message in (Ranking.ranks, Ranking.weakly) or (
+        is_regression(task.study) and task.whole_model.test.rejects
+    )
     return calibration.overfitting(
-        task.headline.slope, task.predictions.fewest, ranks, task.design.basis.rank > 2
+        task.headline.slope, task.predictions.fewest, has_signal, task.design.basis.rank > 2
     )
 
 

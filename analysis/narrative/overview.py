@@ -42,7 +42,7 @@ def overview(task: Task, drafts: Mapping[Chapter, Draft]) -> Overview:
     # A later section's picture is on stronger evidence.
     pictures = {question: each for draft in drafts.values() for question, each in draft.pictures.items()}
     found.plots = [each.plot for each in pictures.values()]
-    found.caption = capitalised(listed(each.caption for each in pictures.values()))
+    found.caption = capitalised(", and ".join(each.caption for each in pictures.values()))
     return found
 
 

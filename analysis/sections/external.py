@@ -47,7 +47,7 @@ def develop(task: Development, draft: Draft) -> None:
         draft.chart("external", title, f"{title}; the slope is {fixed(found.slope.value)}.", *plots)
     if curve and applied.is_new:
         picture = calibration_picture(applied.predictions, curve)
-        draft.pictures["calibration"] = Picture(picture.plot, f"{picture.caption} in the new data")
+        draft.pictures["calibration"] = Picture(picture.plot, f"{picture.caption} on new data")
     _closing(task, draft)
 
 

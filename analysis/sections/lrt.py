@@ -80,11 +80,7 @@ def _contribution(task: Development, whole: ChiSquare, terms: dict[str, ChiSquar
         (name for name in terms if terms[name].rejects), key=lambda name: terms[name].df - terms[name].chi2
     )
     leading = clear[:_MOST_NAMED]
-    return (
-        Contribution.led_by(terms=leading, count=len(leading), p=whole.p)
-        if clear
-        else Contribution.shown(p=whole.p)
-    )
+    return Contribution.led_by(terms=leading, p=whole.p) if clear else Contribution.shown(p=whole.p)
 
 
 def _table(

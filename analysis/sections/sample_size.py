@@ -58,7 +58,7 @@ def develop(task: Development, draft: Draft) -> None:
     draft.record(events_needed=math.ceil(found.needed * outcome.total_events / found.available - 1e-9))
     lead = SampleSize.lead if found.has_signal else SampleSize.lead_without_signal
     draft.lead(lead(parameters=found.parameters, needed=found.needed, available=found.available, noun=noun))
-    draft.find(development_size(found, noun, round(outcome.total_events)))
+    draft.find(development_size(found, noun))
     draft.table(
         "criteria",
         draft.said(SampleSize.criteria()),

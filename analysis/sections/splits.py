@@ -71,7 +71,7 @@ def _picture(boxes: list[Box], measure: Measure) -> Picture:
         Box(label, box.quartiles) for label, box in zip(["Rows fitted", "Unseen rows"], boxes, strict=False)
     ]
     plot = Boxes(plain, Axis(f"{measure.name} (higher is better)"), Mark(measure.chance or 0, "Guessing"))
-    return Picture(plot, "how well it ranks in repeated trials")
+    return Picture(plot, "how well it tells high from low")
 
 
 def _lead(task: Development, sizes: list[int]) -> Statement:

@@ -27,7 +27,7 @@ _STRETCH_FACTOR, _STRETCH_EVENTS = 1.5, 20
 _GROSS = 3
 
 
-def overfitting(slope: Interval, fewest: int, ranks: bool, fewer_possible: bool) -> Statement:
+def overfitting(slope: Interval, fewest: int, has_signal: bool, fewer_possible: bool) -> Statement:
     if fewest < FEWEST_TO_JUDGE or not np.isfinite(slope.value):
         return Overfitting.unknown()
     if slope.value >= OVERFITTED:
@@ -35,7 +35,7 @@ def overfitting(slope: Interval, fewest: int, ranks: bool, fewer_possible: bool)
     elif not fewer_possible:
         message = Overfitting.needs_data
     else:
-        message = Overfitting.shown if ranks else Overfitting.chance
+        message = Overfitting.shown if has_signal else Overfitting.chance
     return message(slope=slope, least=OVERFITTED)
 
 

@@ -8,22 +8,23 @@ from logitcheck.analysis.statistics.sample_size import Requirement
 NEARLY = 0.63
 
 
-def development_size(found: Requirement, noun: str, events: int) -> Statement:
-    needed, available = found.needed, found.available
-    affordable = int(found.parameters * available / needed)
+def development_size(found: Requirement, noun: str) -> Statement:
+    needed, available, least = found.needed, found.available, found.whatever_the_model
+    affordable = int(found.parameters * max(available, least) / needed)
     if not found.has_signal and available >= needed:
         message = Size.no_signal
-    elif available >= NEARLY * needed and found.has_signal:
+    elif found.has_signal and available >= NEARLY * needed:
         message = Size.enough if available >= needed else Size.nearly
-    elif affordable and available >= found.whatever_the_model:
-        message = Size.too_complex
+    elif 0 < affordable < found.parameters:
+        message = Size.too_complex if available >= least else Size.too_complex_and_small
     else:
         message = Size.too_small
+    lacking, at_least = max(needed - available, 0), max(least - available, 0)
     return message(
         needed=needed,
         available=available,
-        lacking=max(needed - available, 0),
+        lacking=lacking,
+        at_least=at_least,
         parameters=affordable,
         noun=noun,
-        events=events,
     )
