@@ -19,15 +19,17 @@ class Separation:
     candidates = Message("the model with every candidate")
     widespread = concern(
         _firth,
-        "Check that no predictor gives the outcome away. If none does, collect more data for those {units}.",
+        "The data are one-sided: {cause}. Check that this was known before the outcome, and if so collect"
+        " more such {units}.",
     ).answering(
         "calibration",
-        "In these data {cause}, so the {prediction} there is little more than a guess.",
+        "In these data {cause}. That is unlikely to last, so the {prediction} for such {units} is little"
+        " more than a guess.",
         fault=_fault,
     )
     split = concern(
         _firth,
-        "Check that no predictor gives the outcome away. If none does, use fewer or collect more data.",
+        "Check that every predictor was known before the outcome. If so, use fewer or collect more data.",
     ).answering(
         "calibration",
         "In these data {cause}. That is too good to last, and leaves its {prediction}s little more than"

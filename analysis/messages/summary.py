@@ -12,7 +12,7 @@ QUESTIONS: dict[Question, Message] = {
     "ranking": Message(
         {"logistic": "Does it tell high risks from low?", "poisson": "Does it tell high rates from low?"}
     ),
-    "calibration": Message("Are its {prediction}s right?"),
+    "calibration": Message("Are its predicted {prediction}s right?"),
     "usefulness": Message("Would it help decisions?"),
     "elsewhere": Message("Does it hold elsewhere?"),
 }
@@ -27,10 +27,12 @@ WORDS: dict[Verdict | None, str] = {
 OTHER_WORDS: dict[tuple[Question, Verdict | None], str] = {
     ("added_value", "note"): "Doubtful",
     ("size", "note"): "Nearly",
-    ("size", "too_little_data"): "Too few",
+    ("usefulness", "note"): "Not yet",
+    ("predictors", "note"): "Barely",
     ("ranking", "note"): "Weakly",
     ("elsewhere", None): "Not tested",
 }
+TOO_FEW = "Too few"
 
 
 class Summary:
@@ -81,8 +83,8 @@ class Conclusions:
     mendable = Message("Do not rely on its predictions until that is mended.")
     undecided = Message("No fault was shown, but none is ruled out. Do not rely on its predictions yet.")
     own_rows = Message("These {units} helped to make the model, so they cannot show how well it predicts.")
-    next_elsewhere = Message("Nothing that matters was found. Next, test it on data from elsewhere.")
-    like_these = Message("Nothing that matters was found in data that had no part in making it.")
+    next_elsewhere = Message("No fault that matters was found. Next, test it on data from elsewhere.")
+    like_these = Message("No fault that matters was found in data that had no part in making it.")
     data_fault = Message("the data need attention")
 
 
@@ -93,9 +95,10 @@ class Defaults:
     left_out = Message("This check was not run.")
     fitted_elsewhere = Message("Only the data that the model was made from could show this.")
     counts = Message("This needs a yes-or-no outcome, and these are counts.")
-    no_new_data = Message("It has met only the data that it was made from.")
+    no_new_data = Message("It has not been tried on data from another place or time.")
     not_new = Message("These {units} helped to make the model, so they cannot show this.")
-    more = Message("{sentence} See also {count:of other concern}.")
+    more = Message("{sentence} The report has {count:of more concern} of this kind.")
+    if_mended = Message("{sentence} But its predictions need mending first.")
     held = Message("It held up on {subjects:of {unit}} that had no part in making it.")
     failed = Message("It did not hold on {subjects:of {unit}} that had no part in making it.")
     unsettled = Message("The new data show no fault, but they are too few to be sure.")

@@ -38,7 +38,7 @@ class Ranking:
     unsure = too_little_data(
         f"These data do not show that the model ranks better than chance, and do not rule it out: {_found}.",
         "Collect more data.",
-    ).answering("ranking", "It has not been shown to do better than guessing.", _FIGURE)
+    ).answering("ranking", "It may do better than guessing, but these data are too few to show it.", _FIGURE)
     unconfirmed = too_little_data(
         f"The model seems to rank better than chance: {_found}."
         " But the test of the whole model does not confirm it.",
@@ -105,11 +105,14 @@ class NewRanking:
 
 class Contribution:
     kind = "predictors"
-    _figure = "{p:p_value}"
+    _figure = "Test: {p:p_value}"
     shown = no_concern("Together they carry real information, though no one of them stands out.").answering(
         "predictors", figure=_figure
     )
     led_by = no_concern("They carry real information, above all {terms:and 4}.").answering(
+        "predictors", figure=_figure
+    )
+    slight = note("They add a trace of information, too little to be of use.").answering(
         "predictors", figure=_figure
     )
     not_shown = too_little_data("What the predictors seem to add could be chance.").answering(
@@ -120,7 +123,7 @@ class Contribution:
 
 class Block:
     kind = "added_value"
-    _figure = "{p:p_value}"
+    _figure = "Test: {p:p_value}"
     change = Message(
         " The validation {name} changed by a median of {median:fixed4}, and rose in {rose:count} of"
         " {splits:of split}."
@@ -211,7 +214,7 @@ class Overfitting:
     )
     _figure = "Slope {slope:(2)}"
     _extreme = (
-        "It has partly learnt chance patterns: for new {units}, its high"
+        "It takes some flukes for patterns: for new {units}, its high"
         " {prediction}s will be too high and its low ones too low."
     )
     _simplify = "Use fewer predictors, chosen without looking at the outcome, or collect more data."
@@ -219,7 +222,9 @@ class Overfitting:
         "Overfitting cannot be measured on these data.", "Collect more data."
     ).answering("calibration", "These data are too few to check its {prediction}s.")
     slight = no_concern(f"Overfitting is slight: {_found}.").answering(
-        "calibration", "Its {prediction}s held for {units} left out of the fitting.", _figure
+        "calibration",
+        "They came out about right when it was rebuilt without some {units} and then tried on those.",
+        _figure,
     )
     some = too_little_data(
         f"There is some overfitting, which may or may not matter: {_found}.", _simplify
@@ -229,15 +234,15 @@ class Overfitting:
         _figure,
     )
     shown = concern(f"The model is overfitted: {_found}.", _simplify).answering(
-        "calibration", _extreme, _figure, "it overfits"
+        "calibration", _extreme, _figure, "it overfits (it has partly learnt flukes)"
     )
     chance = shown.answering(
         "calibration",
         "It overfits badly: the differences that it predicts between {units} may be nothing but chance.",
-        fault="it overfits and may predict nothing",
+        fault="it overfits, and may have learnt only flukes",
     )
     needs_data = concern(shown.text, "Collect more data.").answering(
-        "calibration", _extreme, _figure, "it overfits"
+        "calibration", _extreme, _figure, "it overfits (it has partly learnt flukes)"
     )
 
 
@@ -412,48 +417,40 @@ class Time:
 
 class Usefulness:
     kind = "usefulness"
-    own = Message("your {count:threshold|thresholds} of {risks:and 12}")
-    ours = Message("{count:a threshold|thresholds} of {risks:and 12} (the program’s choice, not yours)")
-    figure = "At {threshold}, a net gain of {gain:(0)} per 1,000"
-    helps = no_concern("At {thresholds}, using it beats {action} all {units} or none.").answering(
+    own = Message("{action} {units} with a risk of at least {risks:or 12} (your {count:cut-off|cut-offs})")
+    ours = Message(
+        "{action} {units} with a risk of at least {risks:or 12} ({count:a cut-off|cut-offs} that the program"
+        " chose)"
+    )
+    figure = "Gain in net benefit at {threshold}: {gain:(0)} per 1,000"
+    helps = no_concern("{rule!c} beats {action} all or none.").answering("usefulness", figure=figure)
+    unsure = too_little_data("{rule!c} is not shown to beat {action} all or none.").answering(
         "usefulness", figure=figure
     )
-    unsure = too_little_data(
-        "At {thresholds}, using it is not shown to beat {action} all {units} or none.",
-    ).answering("usefulness", figure=figure)
     useless = concern(
-        "At {thresholds}, using it is no better than {action} all {units} or none.",
-        "Do not base decisions on it at such thresholds.",
+        "{rule!c} is no better than {action} all or none.", "Do not base decisions on it at such cut-offs."
     ).answering("usefulness", figure=figure, fault="it would not improve your decisions")
-    harms = concern(
-        "At {thresholds}, using it is worse than simply {action} all {units} or none.", useless.advice
-    ).answering("usefulness", figure=figure, fault="it would make decisions worse")
+    harms = concern("{rule!c} is worse than simply {action} all or none.", useless.advice).answering(
+        "usefulness", figure=figure, fault="it would make decisions worse"
+    )
 
 
 class NewUsefulness:
     kind = "new_usefulness"
-    helps = no_concern(
-        "On the new data, at {thresholds}, using it beats {action} all {units} or none."
-    ).answering("usefulness", figure=Usefulness.figure, on_new_data=True)
-    unsure = too_little_data(
-        "On the new data, at {thresholds}, using it is not shown to beat {action} all {units} or none."
-    ).answering("usefulness", figure=Usefulness.figure, on_new_data=True)
-    useless = concern(
-        "On the new data, at {thresholds}, using it is no better than {action} all {units} or none.",
-        Usefulness.useless.advice,
-    ).answering(
-        "usefulness",
-        figure=Usefulness.figure,
-        fault="it would not improve your decisions on the new data",
-        on_new_data=True,
+    _figure, _advice = Usefulness.figure, Usefulness.useless.advice
+    helps = no_concern("On the new data, {rule} beats {action} all or none.").answering(
+        "usefulness", figure=_figure, on_new_data=True
     )
-    harms = concern(
-        "On the new data, at {thresholds}, using it is worse than simply {action} all {units} or none.",
-        Usefulness.useless.advice,
-    ).answering(
+    unsure = too_little_data("On the new data, {rule} is not shown to beat {action} all or none.").answering(
+        "usefulness", figure=_figure, on_new_data=True
+    )
+    useless = concern("On the new data, {rule} is no better than {action} all or none.", _advice).answering(
+        "usefulness", figure=_figure, fault="it would not improve your decisions", on_new_data=True
+    )
+    harms = concern("On the new data, {rule} is worse than simply {action} all or none.", _advice).answering(
         "usefulness",
-        figure=Usefulness.figure,
-        fault="it would make decisions worse on the new data",
+        figure=_figure,
+        fault="it would have made decisions worse on the new data",
         fatal=True,
         on_new_data=True,
     )

@@ -3,12 +3,23 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from logitcheck.analysis.design.family import LOGISTIC
 from logitcheck.analysis.drafting.chapter import Chapter
 from logitcheck.analysis.drafting.draft import Draft
 from logitcheck.analysis.messages.checks import FewEvents
 from logitcheck.analysis.messages.message import Statement
-from logitcheck.analysis.messages.summary import OTHER_WORDS, QUESTIONS, WORDS, Conclusions, Defaults, Steps
+from logitcheck.analysis.messages.summary import (
+    OTHER_WORDS,
+    QUESTIONS,
+    TOO_FEW,
+    WORDS,
+    Conclusions,
+    Defaults,
+    Steps,
+)
+from logitcheck.analysis.messages.verdicts import Size
 from logitcheck.analysis.narrative.assessment import assessment
 from logitcheck.analysis.narrative.conclusion import SEVEN, Evidence, concluded, held_elsewhere, weighed
 from logitcheck.analysis.narrative.overview import Overview, overview
@@ -106,7 +117,16 @@ def _answer(task: Task, question: Question, evidence: Sequence[Evidence], about:
     figure = first.brief.figure or next(
         (each.brief.figure for each in others if each.verdict == first.verdict), ""
     )
-    return answer(first.verdict, sentence, figure, first.section)
+    unready = any(each.verdict == "concern" for each in _speaking(evidence, "calibration"))
+    if question == "usefulness" and first.verdict == "no_concern" and unready:
+        return answer("note", Defaults.if_mended(sentence=sentence).text(), figure, first.section)
+    given = answer(first.verdict, sentence, figure, first.section)
+    is_short = (
+        question == "size"
+        and first.verdict == "too_little_data"
+        and first.finding.code != Size.no_signal.code
+    )
+    return replace(given, word=TOO_FEW) if is_short else given
 
 
 def _unanswered(task: Task, question: Question, about: Overview) -> tuple[Verdict | None, Statement]:

@@ -71,11 +71,11 @@ def _lead(whole: Comparison, names: list[str], p_values: list[float | None]) -> 
 
 
 def _contribution(task: Development, whole: ChiSquare, terms: dict[str, ChiSquare]) -> Statement:
+    p = 1 if whole.p is None else whole.p
+    if own_ranking(task).message is Ranking.no_ability:
+        return (Contribution.slight if whole.rejects else Contribution.none)(p=p)
     if not whole.rejects:
-        ruled_out = own_ranking(task).message is Ranking.no_ability
-        return (Contribution.none if ruled_out else Contribution.not_shown)(
-            p=1 if whole.p is None else whole.p
-        )
+        return Contribution.not_shown(p=p)
     clear = sorted(
         (name for name in terms if terms[name].rejects), key=lambda name: terms[name].df - terms[name].chi2
     )

@@ -68,7 +68,8 @@ def develop(task: Development, draft: Draft) -> None:
 
 def _picture(boxes: list[Box], measure: Measure) -> Picture:
     plain = [
-        Box(label, box.quartiles) for label, box in zip(["Rows fitted", "Unseen rows"], boxes, strict=False)
+        Box(label, box.quartiles)
+        for label, box in zip(["Rows it learnt from", "Rows held back"], boxes, strict=False)
     ]
     plot = Boxes(plain, Axis(f"{measure.name} (higher is better)"), Mark(measure.chance or 0, "Guessing"))
     return Picture(plot, "how well it tells high from low")

@@ -263,5 +263,5 @@ def test_the_json_has_the_conclusion_the_answers_and_the_headline(tmp_path):
 def test_a_pricing_report_speaks_of_policies_and_not_of_treatment():
     results = developed(cohort(1200, [0.7, 0.5]), words={"row": "policy"})
     text = msgspec.json.encode([results.title, *results.parts]).decode().lower()
-    assert "1,200 policies" in results.title and "reviewing all policies" in text
+    assert "1,200 policies" in results.title and "reviewing policies" in text
     assert not [word for word in ("treating", "treat all", "tripod+ai", "patient", "people") if word in text]

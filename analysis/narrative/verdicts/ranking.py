@@ -17,7 +17,7 @@ def on_own_data(found: Interval, measure: Measure, fewest: int, whole: ChiSquare
     tested = whole is None or whole.rejects
     if found.low > measure.chance and tested:
         message = Ranking.ranks if found.value >= measure.useful else Ranking.weakly
-    elif found.high < measure.useful and not (whole and whole.rejects):
+    elif found.high < measure.useful:
         message = Ranking.no_ability
     else:
         message = Ranking.unconfirmed if found.low > measure.chance else Ranking.unsure

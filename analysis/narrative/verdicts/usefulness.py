@@ -28,10 +28,11 @@ def usefulness(benefits: dict[float, Benefit], risk: float, users_own: bool, new
         message, shown = NewUsefulness.useless if new_data else Usefulness.useless, list(gains)
     else:
         message, shown = NewUsefulness.unsure if new_data else Usefulness.unsure, list(gains)
-    at = max(shown, key=lambda threshold: abs(gains[threshold].value) * (1 - threshold))
+    middle = list(gains)[len(gains) // 2]  # the one that page one counts people at
+    at = middle if middle in shown else shown[0]
     whose = Usefulness.own if users_own else Usefulness.ours
     return message(
-        thresholds=whose(count=len(shown), risks=list(map(round_percent, shown))),
+        rule=whose(count=len(shown), risks=list(map(round_percent, shown))),
         threshold=round_percent(at),
         gain=gains[at].scaled(1000),
     )
