@@ -67,11 +67,6 @@ def curve(x: np.ndarray) -> np.ndarray:
     return 0.61 * (np.minimum(x[:, 2] ** 2, 6) - 1)
 
 
-def corner(x: np.ndarray) -> np.ndarray:
-    """1.8 times the odds or rate in a quarter of the rows, of which the main effects take up most."""
-    return np.log(1.8) * (x[:, 1] > 0) * (x[:, 3] > 0)
-
-
 SELECTING = {"model": {"selection": "backward"}}
 LINES = {
     "Correct, 1,000 × 8, just meeting the criteria": Line(PROMISING, 1000, 8, (0.72, 0.51)),
@@ -96,6 +91,7 @@ LINES = {
     "O/E 0.7, with the event turned round": Line(FAILED, 1200, 5, (1, 0), off=(0.7, 1, True)),
     "New data, slope 0.6": Line(FAILED, 1200, 5, (1, 0.7), off=(1, 0.6, False)),
     "Slope 0.6, with the event turned round": Line(FAILED, 1200, 5, (1, 0), off=(1, 0.6, True)),
+    "New data, a weak model, well calibrated": Line(HELD, 1400, 5, (0.5, 0.3), off=(1, 1, False)),
 }
 
 

@@ -188,7 +188,7 @@ class Size:
         "Collect at least {at_least:of more {noun}} and use at most {parameters:of parameter}, chosen"
         " without looking at the outcome. To keep every predictor, collect about {lacking:count} more.",
     ).answering("size", _only)
-    too_small = too_little_data(_asks, "Collect about {lacking:of more {noun}}.").answering(
+    too_small = too_little_data(_asks, "Collect at least {lacking:of more {noun}}.").answering(
         "size", "About {needed:of {noun}} are needed, and there are only {available:count}."
     )
     no_signal = too_little_data(
@@ -239,7 +239,7 @@ class Overfitting:
     chance = shown.answering(
         "calibration",
         "It overfits badly: the differences that it predicts between {units} may be nothing but chance.",
-        fault="it overfits, and may have learnt only flukes",
+        fault="it overfits (it may have learnt only flukes)",
     )
     needs_data = concern(shown.text, "Collect more data.").answering(
         "calibration", _extreme, _figure, "it overfits (it has partly learnt flukes)"

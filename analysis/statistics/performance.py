@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Self
 
+import numpy as np
+
 from logitcheck.analysis.design.family import Family
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.numerics.distributions import Interval
@@ -20,18 +22,16 @@ class Performance:
     events: int
     fewest: int
     balance: Balance
+    spread: float  # the SD of η
 
     @classmethod
     def of(cls, predictions: Predictions, job: Job) -> Self:
         family, outcome = predictions.family, predictions.outcome
         measures = {each.key: each.of(predictions, job) for each in measures_for(family, "unseen")}
+        spread = float(np.sqrt(np.cov(predictions.eta, aweights=outcome.count * outcome.size, ddof=0)))
+        events = round(outcome.total_events)
         return cls(
-            family,
-            measures,
-            outcome.subjects,
-            round(outcome.total_events),
-            predictions.fewest,
-            Balance.of(predictions),
+            family, measures, outcome.subjects, events, predictions.fewest, Balance.of(predictions), spread
         )
 
     @property

@@ -25,6 +25,8 @@ TOLERANCE = (0.8, 1.25)  # of the slope, and of observed / expected
 FEWEST_TO_VALIDATE = 100
 _STRETCH_FACTOR, _STRETCH_EVENTS = 1.5, 20
 _GROSS = 3
+_WIDEST_SLOPE = 1.5
+_HARMLESS = np.log(1.2) / ndtri(0.9)  # moves the 10th and 90th centiles of prediction by a factor of 1.2
 
 
 def overfitting(slope: Interval, fewest: int, has_signal: bool, fewer_possible: bool) -> Statement:
@@ -147,4 +149,7 @@ def _is_off(found: Interval) -> bool:
 
 
 def _within_tolerance(found: Performance) -> bool:
-    return all(TOLERANCE[0] <= each.value <= TOLERANCE[1] for each in (found.slope, found.balance.ratio))
+    """Where predictions vary little, the slope is both hard to pin down and of little consequence."""
+    slope, (low, high) = found.slope.value, TOLERANCE
+    harmless = 1 / _WIDEST_SLOPE <= slope <= _WIDEST_SLOPE and abs(slope - 1) * found.spread <= _HARMLESS
+    return low <= found.balance.ratio.value <= high and (low <= slope <= high or harmless)
