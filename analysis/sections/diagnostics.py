@@ -18,6 +18,7 @@ from logitcheck.analysis.statistics.diagnostics import (
     binned_residuals,
     inflation,
     influence,
+    movement_without,
 )
 from logitcheck.analysis.study import edits
 from logitcheck.analysis.study.remedy import Remedy
@@ -119,7 +120,8 @@ def _influence(task: Development, draft: Draft) -> Statement:
     )
     if largest > HIGH_COOK:
         remedy = Remedy(f"Leave out row {numbers[0]}", edits.OmitRow(numbers[0]))
-        message = Diagnostics.decisive if largest > DECISIVE_COOK else Diagnostics.influential
+        decides = largest > DECISIVE_COOK and movement_without(task.inference, worst[0]).matters
+        message = Diagnostics.decisive if decides else Diagnostics.influential
         draft.find(message(remedy, number=numbers[0], cook=largest))
     return Diagnostics.most_influential(number=numbers[0], cook=largest)
 

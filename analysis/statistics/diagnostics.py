@@ -16,6 +16,7 @@ from logitcheck.analysis.numerics.quantiles import Tally
 from logitcheck.analysis.numerics.splines import spline_bends
 from logitcheck.analysis.statistics.fit_tests import pearson
 from logitcheck.analysis.statistics.hosmer_lemeshow import risk_groups
+from logitcheck.analysis.statistics.movement import Movement
 from logitcheck.analysis.statistics.predictions import Predictions
 
 TRIAL_KNOTS = 4
@@ -102,6 +103,15 @@ def influence(inference: Inference) -> Influence:
     cook = np.where(leverage < 1 - 1e-8, squares * leverage / np.maximum(1 - leverage, 1e-8) ** 2, 0)
     residual = np.sign(outcome.events - fit.expected) * np.sqrt(squares)
     return Influence(residual, leverage, cook / fit.parameters)
+
+
+def movement_without(inference: Inference, record: int) -> Movement:
+    """What leaving out one subject of the record would do, by Pregibon's (1981) one-step formula."""
+    fit, design = inference.fit, inference.fit.design
+    residual = design.sample.outcome.events[record] - fit.expected[record]
+    step = fit.covariance @ design.basis.x[design.pattern[record]] / (1 - inference.leverage[record])
+    # Such a row often holds many of the events itself, and its own prediction is beside the point.
+    return Movement.of(fit, -residual * (design.basis.x @ step), by_events=False)
 
 
 @dataclass(frozen=True)

@@ -15,25 +15,13 @@ from logitcheck.analysis.numerics.arrays import Array
 from logitcheck.analysis.numerics.distributions import ALPHA, ChiSquare, holm
 from logitcheck.analysis.statistics.diagnostics import bends, non_linearity
 from logitcheck.analysis.statistics.goodness_of_fit import Discrepancy
+from logitcheck.analysis.statistics.movement import Movement
 
 CLEAR = 0.01  # an adjusted p. The four searches together then raise about 3 false alarms in 100
-# Mending matters if it changes the odds or rate of such a share of the sample by such a factor.
-MATTERS = ((0.10, 1.2), (0.02, 2.0))
-# A change counts only if it is also this large beside the overall risk or rate, or 2.5 points of risk.
-LEAST_CHANGE, ENOUGH_POINTS = 0.15, 0.025
 _MOST_LEVELS = 8  # a category with more enters the search for interactions by its fitted effect alone
 _MOST_COLUMNS, _MOST_PRODUCTS = 60, 2e8
 _SHORTLIST = 3
 Kind = Literal["curve", "interaction", "link", "patterns"]
-
-
-@dataclass(frozen=True)
-class Movement:
-    """In the tenth of the sample that would move most."""
-
-    difference: float  # in risk or rate, on average
-    factor: float  # in odds or rate
-    matters: bool
 
 
 @dataclass(frozen=True)
@@ -75,13 +63,7 @@ def misfit(inference: Inference, job: Job) -> Misfit:
 
     straight = [name for name in shapes if not design.formula.variables[name].knots]
     found = [
-        departure(
-            "curve",
-            (name,),
-            shapes[name],
-            p,
-            None,
-        )
+        departure("curve", (name,), shapes[name], p, None)
         for name, p in zip(straight, holm([shapes[name].p for name in straight]), strict=True)
     ]
     columns, pairs = _interaction_columns(fit), 0
@@ -110,16 +92,7 @@ def _mending(fit: Fit, extra: Array, test: ChiSquare, job: Job) -> Movement:
         family, np.hstack([design.basis.x[:, 1:], extra]), design.events, design.size, job, fit.eta
     )
     # Part of any fitted change is chance: on average, the share that its df are of its χ².
-    change = mended.basis.x @ mended.theta * np.sqrt(max(1 - test.df / test.chi2, 0))
-    difference, share = np.abs(family.mean(fit.eta + change) - fit.mean), design.size / design.size.sum()
-    overall = family.rarer(design.events.sum(), design.size.sum()) / design.size.sum()
-    counts = difference >= min(LEAST_CHANGE * overall, ENOUGH_POINTS * family.ceiling)
-    matters = any(share @ (counts & (np.abs(change) >= np.log(factor))) >= least for least, factor in MATTERS)
-    order = np.argsort(-difference)
-    tenth = np.diff(np.minimum(np.cumsum(share[order]), 0.1), prepend=0) / 0.1
-    return Movement(
-        float(tenth @ difference[order]), float(np.exp(tenth @ np.abs(change[order]).clip(0, 5))), matters
-    )
+    return Movement.of(fit, mended.basis.x @ mended.theta * np.sqrt(max(1 - test.df / test.chi2, 0)))
 
 
 def _interaction_columns(fit: Fit) -> dict[str, Array]:

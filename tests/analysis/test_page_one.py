@@ -152,6 +152,16 @@ def test_a_clear_but_trivial_bend_is_a_note():
     assert (codes(results, "lack_of_fit"), results.conclusion) == (["misfit.trivial"], "promising")
 
 
+@pytest.mark.parametrize(("count", "code"), [(70, "influential"), (0, "decisive")])
+def test_one_row_is_a_concern_only_if_it_moves_the_predictions_of_the_others(count, code):
+    frame = cohort(1000, [0.7])
+    # 7 is far out, where about 50 are expected; 14 is a slip of the keyboard.
+    frame.loc[0, ["x0", "count"]] = [7 if count else 14, count]
+    results = developed(frame, **OUTCOMES["poisson"], sections=["diagnostics"])
+    assert section(results, "diagnostics").metrics["largest_cook"] > 1
+    assert codes(results, "influential") == [f"diagnostics.{code}"]
+
+
 def test_leakage_is_asked_about_for_one_predictor_and_not_for_a_high_auc():
     strong = developed(frame := cohort(1500, [3] * 6))
     assert strong.summary.metrics["auc"] > 0.96 and strong.conclusion == "promising"
