@@ -46,7 +46,7 @@ def cells(value: np.ndarray, low: np.ndarray, high: np.ndarray, truth: np.ndarra
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser()
-    parser.add_argument("--runs", type=int, default=1000)
+    parser.add_argument("--runs", type=int, default=500)
     runs = parser.parse_args().runs
     print_head("Rows × predictors", "True AUC", "Bias", "Coverage", "True slope", "Bias", "Coverage")
     for title, (world, rows) in SETTINGS.items():

@@ -218,7 +218,7 @@ def test_selection_may_keep_nothing():
     )
     assert section(results, "coefficients").metrics["parameters"] == 1
     assert section(results, "splits").metrics["auc_validation_median"] == 0.5
-    assert "no ability to predict" in results.summary.blocks[0].text
+    assert (results.conclusion, results.answers["ranking"]) == ("do_not_use", "concern")
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -273,7 +273,7 @@ def test_overdispersion_is_found_and_allowed_for():
     assert section(results, "goodness_of_fit").metrics["cameron_trivedi_z"] == pytest.approx(
         tests.statistic[list(tests.method).index("CT nb2")]
     )
-    assert findings(results, "overdispersion")[0].verdict == "concern"
+    assert findings(results, "overdispersion")[0].verdict == "note"  # since the errors allow for it
     _, plain, robust, *_ = by_name(section(results, "coefficients"), "coefficients")["x"]
     sandwich = fit.model.fit(disp=False, cov_type="HC0")
     assert (plain, robust) == (pytest.approx(fit.bse.x), pytest.approx(sandwich.bse.x, rel=0.1))
@@ -333,10 +333,10 @@ def test_influence_matches_statsmodels(counts):
     ) == pytest.approx(want)
 
 
-@pytest.mark.parametrize("kind", ["non_linear", "collinear", "influential"])
+@pytest.mark.parametrize("kind", ["lack_of_fit", "collinear", "influential"])
 def test_a_diagnostics_remedy_removes_its_finding(kind):
     frame, random = simulated(600, seed=1), np.random.default_rng(2)
-    if kind == "non_linear":
+    if kind == "lack_of_fit":
         frame["y"] = 1 * (random.logistic(size=600) < frame.x**2 - 1)
     elif kind == "collinear":
         frame["z"] = frame.x + random.normal(0, 0.05, 600)
@@ -412,7 +412,7 @@ def test_hosmer_lemeshow_in_splits_and_with_any_number_of_groups():
 @pytest.mark.parametrize(
     ("keys", "verdict"),
     [
-        ({"predictors": ["x", "z"]}, "so Hosmer–Lemeshow is the test that applies"),
+        ({"predictors": ["x", "z"]}, "Hosmer–Lemeshow groups the risks instead"),
         ({"predictors": ["site", "flag"]}, "so the deviance by pattern is the test that applies"),
         ({"predictors": ["site", "flag"], "interactions": [["site", "flag"]]}, "the model is saturated"),
     ],

@@ -33,7 +33,8 @@ def with_fitted_intercept(likelihood: Likelihood, theta: Array, job: Job) -> Arr
     Firth's penalty draws predictions towards more of the rarer outcome. This is the remedy of Puhr and
     colleagues (2017), FLIC. A sample with one outcome only has no such intercept, and keeps its own.
     """
-    family, size, eta = likelihood.family, likelihood.size, likelihood.eta(theta)
+    family, size = likelihood.family, likelihood.size
+    eta = likelihood.eta(theta) * (size > 0)  # a row that was not drawn may have an infinite rate
     events, shift, mean = likelihood.events.sum(axis=1), np.zeros(len(theta)), np.empty_like(eta)
     mixed = family.rarer(events, size.sum(axis=1)) > 0
     while True:
