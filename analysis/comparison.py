@@ -47,12 +47,12 @@ def compare(runs: dict[str, Results]) -> Section:
         Column("AIC", "fixed2", "Lower is better, among models of the same rows and outcome"),
         Column("Apparent AUC or Gini", "fixed3", "On the rows fitted"),
         Column(
-            "Validated",
+            "To expect",
             "fixed3",
             "The AUC or Gini on rows that the model had not seen, or corrected for overfitting",
         ),
         Column("Calibration slope", "fixed2", "By the same method; 1 is ideal"),
-        Column("Validated by"),
+        Column("Estimated by"),
     ]
     draft.table(
         "runs", "The runs side by side", heads, ([name, *_figures(results)] for name, results in runs.items())

@@ -8,7 +8,7 @@ from logitcheck.analysis.formats import counted, fixed, label
 from logitcheck.analysis.messages.fit import RiskFit
 from logitcheck.analysis.messages.message import Statement
 from logitcheck.analysis.numerics.arrays import Array
-from logitcheck.analysis.numerics.distributions import ChiSquare, two_sided
+from logitcheck.analysis.numerics.distributions import ALPHA, ChiSquare, two_sided
 from logitcheck.analysis.results import Axis, Column, Curves, Series
 from logitcheck.analysis.statistics import fit_tests
 from logitcheck.analysis.statistics.goodness_of_fit import Discrepancy, grouped_test, ungrouped_tests
@@ -37,10 +37,6 @@ def write(task: Development, draft: Draft) -> None:
         pearson=pearson.chi2, pattern_df=deviance.df, deviance_p=deviance.p if found.large_enough else None
     )
     draft.record(hosmer_lemeshow=grouped.chi2, hosmer_lemeshow_df=grouped.df, hosmer_lemeshow_p=grouped.p)
-    draft.lead(
-        RiskFit.patterns(subjects=subjects, patterns=patterns, parameters=fit.parameters),
-        _which_test(found, grouped, inference.clustered),
-    )
     why_not = "rows not independent" if inference.clustered else "too few per pattern"
 
     def line(title: str, test: ChiSquare, holds: bool) -> list[Any]:
@@ -54,6 +50,11 @@ def write(task: Development, draft: Draft) -> None:
         line(f"{title} (robust score test)" if inference.clustered else title, grouped, True),
         *_further_tests(task, draft),
     ]
+    draft.lead(
+        RiskFit.patterns(subjects=subjects, patterns=patterns, parameters=fit.parameters),
+        _which_test(found, grouped, inference.clustered),
+        RiskFit.small_p() if any(isinstance(p, float) and p < ALPHA for *_, p in rows) else None,
+    )
     heads = [Column("Test"), Column("χ² or z", CHI2.kind, CHI2.help), DF, P]
     draft.table("fit_tests", "Goodness-of-fit tests", heads, rows, _r_squared(fit, draft))
     _hosmer_lemeshow(draft, groups, grouped, options.groups)

@@ -21,6 +21,10 @@ class RiskFit:
     related = Message("Repeated rows make the deviance and Pearson tests invalid")
     no_test = Message("{reason}, and too few different risks for Hosmer–Lemeshow, so no test of fit applies.")
     by_groups = Message("{reason}. Hosmer–Lemeshow groups the risks instead: {test}.")
+    small_p = Message(
+        "A p below 0.05 in the table does not decide the verdict: among several tests one is often small by"
+        " chance, and none says how large a fault is."
+    )
     hl_not_available = note(
         "Hosmer–Lemeshow needs three groups of risk, and these predictions give only {formed}."
     )
@@ -84,7 +88,7 @@ class Search:
     methods = method(
         "Curves, {pairs:of interaction} and the overall shape were searched for by score tests, adjusted for"
         " their number; one counted as a fault if mending it would change the odds or rate of a tenth of the"
-        " sample by a fifth (Logitcheck’s own rule)."
+        " sample, or of its events, by a fifth (Logitcheck’s own rule)."
     )
 
 

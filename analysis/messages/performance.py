@@ -71,6 +71,7 @@ class Decision:
         "{action!c} {units} with a predicted risk of {threshold:percent} or more finds {found:count} of the"
         " {events:count} events in every 1,000, at the cost of {alarms:count} false alarms."
     )
+    apparent = Message("Those counts are of the {units} that made the model, so they flatter it.")
     our_thresholds = Message("These thresholds lie around the overall risk; set those used in practice.")
     corrected = Message(
         {

@@ -7,6 +7,7 @@ from logitcheck.analysis.drafting.chapter import Chapter
 from logitcheck.analysis.drafting.draft import Draft, limits
 from logitcheck.analysis.drafting.plots import decision_plot
 from logitcheck.analysis.formats import counted, percent
+from logitcheck.analysis.messages.message import Statement
 from logitcheck.analysis.messages.performance import Decision
 from logitcheck.analysis.narrative.assessment import new_usefulness, own_usefulness
 from logitcheck.analysis.numerics.arrays import Array
@@ -35,7 +36,7 @@ _ACROSS_A_PAGE = 3
 
 
 def develop(task: Development, draft: Draft) -> None:
-    _write(task, draft)
+    _write(task, draft, Decision.apparent())
     draft.find(own_usefulness(task))
 
 
@@ -45,12 +46,12 @@ def validate(task: Validation, draft: Draft) -> None:
         draft.find(new_usefulness(task))
 
 
-def _write(task: Task, draft: Draft) -> None:
+def _write(task: Task, draft: Draft, caveat: Statement | None = None) -> None:
     predictions, thresholds = task.predictions, task.thresholds
     benefits = net_benefits(predictions, thresholds, task.optimism)
     rows, action = _per_thousand(predictions, np.array(thresholds)), task.nouns.words["action"]
     threshold, found, missed, alarms, _, sensitivity, specificity, *_ = rows[len(rows) // 2]
-    draft.lead(Decision.lead(threshold=threshold, found=found, events=found + missed, alarms=alarms))
+    draft.lead(Decision.lead(threshold=threshold, found=found, events=found + missed, alarms=alarms), caveat)
     draft.record(threshold=threshold, sensitivity=sensitivity, specificity=specificity)
     draft.record(net_benefit=benefits[threshold].net)
     draft.chart(

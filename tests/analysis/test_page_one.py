@@ -138,6 +138,17 @@ def test_a_missed_pattern_is_one_concern_whose_button_mends_it(family, extra, ed
     assert results_for(frame, edit.apply(study)).conclusion == "promising"
 
 
+def test_a_small_p_among_the_tests_of_fit_is_always_explained():
+    seen = set()
+    for seed in range(12):
+        results = developed(cohort(400, [0.8, 0.5], seed), sections=["goodness_of_fit"])
+        part = section(results, "goodness_of_fit")
+        small = any(isinstance(p, float) and p < 0.05 for *_, p in by_name(part, "fit_tests").values())
+        assert ("p below 0.05" in part.blocks[0].text) == small
+        seen.add(small)
+    assert seen == {True, False}
+
+
 def test_a_bend_in_a_few_values_is_tested_too():
     frame = cohort(3000, [0.5, 0], extra=lambda x: 0.9 * (np.abs(x[:, 1]) < 0.5))
     results = developed(frame.assign(x1=frame.x1.round().clip(-2, 2)))
