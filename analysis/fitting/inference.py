@@ -15,6 +15,7 @@ from logitcheck.analysis.fitting.count_variance import CountVariance
 from logitcheck.analysis.fitting.dispersion import Dispersion, dispersion, excess_in_a_group
 from logitcheck.analysis.fitting.engine.likelihood import Point, batches
 from logitcheck.analysis.fitting.engine.nearby import refit_within
+from logitcheck.analysis.fitting.few_subjects import least_errors
 from logitcheck.analysis.fitting.fit import Fit, fit_design
 from logitcheck.analysis.job import Job
 from logitcheck.analysis.numerics.arrays import Array, Flags
@@ -120,7 +121,9 @@ class Inference:
     @property
     def coefficient_errors(self) -> Array:
         fit, basis = self.fit, self.fit.design.basis
-        if self.clustered or not self.robust:
+        if (subject := fit.design.sample.outcome.cluster) is not None:
+            return np.maximum(self.errors(basis.to_coefficients), least_errors(fit, subject))
+        if not self.robust:
             return self.errors(basis.to_coefficients)
         # Each is blended on its own, which is sharper than one matrix for every contrast.
         spread = self._count_variance.around(fit.estimated_mean)

@@ -113,7 +113,10 @@ class ModelMethods:
         "To allow for overdispersion, intervals and score tests used a sandwich variance, Logitcheck’s own"
         " blend of a fitted variance aμ + bμ² and leverage-corrected squared residuals."
     )
-    clustered = method("Intervals and tests are robust to clustering by {column}.")
+    clustered = method(
+        "Intervals and tests are robust to clustering by {column}. Where a coefficient rests on under ten"
+        " clusters, its error is at least that under equal correlation (Logitcheck’s own rule)."
+    )
     litters = method("Intervals and tests are robust to clustering by row of the file.")
     software = method("Analyses used Logitcheck {version}.")
 

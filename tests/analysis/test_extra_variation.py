@@ -119,3 +119,15 @@ def test_counts_weigh_the_same_pooled_or_written_out():
     assert pooled.coefficient_errors == pytest.approx(
         task_for(frame, study_of(**keys)).inference.coefficient_errors
     )
+
+
+def test_the_interval_of_a_level_that_two_subjects_have_holds_the_truth():
+    subject, missed = np.arange(40).repeat(6), []
+    for seed in range(60):
+        random = np.random.default_rng(seed)
+        y = 1 * (random.logistic(size=240) < random.normal(0, 1.2, 40)[subject])
+        frame = pd.DataFrame({"id": subject, "rare": 1 * (subject < 2), "y": y})
+        inference = task_for(frame, study_of(predictors=["rare"], subject="id")).inference
+        rare = coefficients(inference, "Wald", Job())[-1]
+        missed.append(rare.low * rare.high > 0)
+    assert np.mean(missed) <= 0.05
