@@ -6,7 +6,8 @@ from functools import singledispatch
 from logitcheck.analysis.design.predictors import removal
 from logitcheck.analysis.drafting.estimation import estimation_findings
 from logitcheck.analysis.messages.message import Statement
-from logitcheck.analysis.messages.verdicts import Leakage, Ranking, Size, Where
+from logitcheck.analysis.messages.ranking import Leakage, Ranking
+from logitcheck.analysis.messages.verdicts import Size, Where
 from logitcheck.analysis.narrative.verdicts import calibration, ranking
 from logitcheck.analysis.narrative.verdicts.usefulness import usefulness
 from logitcheck.analysis.resampling.curves import CurveOptimism, net_benefits

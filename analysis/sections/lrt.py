@@ -15,7 +15,7 @@ from logitcheck.analysis.fitting.term_tests import term_tests, without_block
 from logitcheck.analysis.formats import listed
 from logitcheck.analysis.messages.message import Statement
 from logitcheck.analysis.messages.model import AddedValue, TermTests
-from logitcheck.analysis.messages.verdicts import Block, Contribution, Ranking
+from logitcheck.analysis.messages.ranking import Block, Contribution, Ranking
 from logitcheck.analysis.narrative.assessment import own_ranking
 from logitcheck.analysis.numerics.distributions import ALPHA, ChiSquare, holm
 from logitcheck.analysis.resampling.splits import repeated_splits

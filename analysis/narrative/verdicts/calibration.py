@@ -7,8 +7,8 @@ import numpy as np
 from scipy.special import ndtri
 
 from logitcheck.analysis.design.matrix import Design
+from logitcheck.analysis.messages.calibration import Agreement, Misfit, Overfitting
 from logitcheck.analysis.messages.message import Message, Statement
-from logitcheck.analysis.messages.verdicts import Agreement, Misfit, Overfitting
 from logitcheck.analysis.narrative.verdicts.ranking import FEWEST_TO_JUDGE
 from logitcheck.analysis.numerics.distributions import ALPHA, Interval, Z
 from logitcheck.analysis.statistics import misfit

@@ -1,7 +1,7 @@
 """Whether a model ranks, and whether its predictors add anything."""
 
 from logitcheck.analysis.messages.message import Statement
-from logitcheck.analysis.messages.verdicts import NewRanking, Ranking
+from logitcheck.analysis.messages.ranking import NewRanking, Ranking
 from logitcheck.analysis.numerics.distributions import ChiSquare, Interval
 from logitcheck.analysis.statistics.measure import Measure
 from logitcheck.analysis.statistics.performance import Performance
