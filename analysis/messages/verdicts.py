@@ -27,15 +27,16 @@ class Size:
     too_complex = too_little_data(_asks, _fewer).answering("size", _only)
     too_complex_and_small = too_little_data(
         _asks,
-        "Collect at least {at_least:of more {noun}} and use at most {parameters:of parameter}, chosen"
-        " without looking at the outcome. To keep every predictor, collect about {lacking:count} more.",
+        "Collect at least {at_least:of more {noun}} and use at most {parameters:of parameter} (about one for"
+        " each predictor), chosen from what was known before these data. To keep every predictor, collect"
+        " about {lacking:count} more.",
     ).answering("size", _only)
     too_small = too_little_data(_asks, "Collect at least {lacking:of more {noun}}.").answering(
         "size", "About {needed:of {noun}} are needed, and there are only {available:count}."
     )
     no_signal = too_little_data(
         "The predictors show no clear signal, so no sample size can be shown to be enough for them."
-    ).answering("size", "The predictors show so little that no amount of data is known to be enough.")
+    ).answering("size", "The predictors show too little to say how many {units} would be enough.")
     enough_new = no_concern(
         "The new data hold {count:of {noun}}; {least} is the conventional minimum.", kind="validation_size"
     ).answering(
