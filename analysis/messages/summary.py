@@ -91,7 +91,7 @@ class Conclusions:
 class Defaults:
     """Answers where no finding speaks."""
 
-    sound = Message("No gap or slip was found in the {rows:of row} used.")
+    sound = Message("No missing or suspect value was found in the {rows:of row} used.")
     left_out = Message("This check was not run.")
     fitted_elsewhere = Message("Only the data that the model was made from could show this.")
     counts = Message("This needs a yes-or-no outcome, and these are counts.")
