@@ -14,9 +14,8 @@ from typing import Any
 import pandas as pd
 from common import afresh, cohort, print_head, print_row, seconds, task_for
 
-from logitcheck.analysis.drafting.draft import Draft
 from logitcheck.analysis.fitting.profile import profile_limits
-from logitcheck.analysis.sections import lrt
+from logitcheck.analysis.fitting.term_tests import term_tests
 
 HERE = Path(__file__).resolve().parent
 SHARED = HERE.parents[1] / "shared"
@@ -87,7 +86,7 @@ def other_work(rscript: str) -> None:
     )
     frame = pd.concat([claims.numclaims.rename("y"), claims.exposure, factors.add_prefix("x")], axis=1)
     task = task_for(frame, model={"family": "poisson", "exposure": "exposure"})
-    ours = seconds(lambda: lrt.develop(afresh(task), Draft(task.nouns)))
+    ours = seconds(lambda: term_tests(afresh(task).regression.candidate, task.job))
     compare("All term tests on car_claims", 1000 * ours, peer("drop1", frame))
 
 
